@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(levykit VERSION 0.1.0 DESCRIPTION "How a series jumps" LANGUAGES CXX)
+
+option(LEVYKIT_PYTHON "Build the Python module" OFF)
+option(LEVYKIT_DEVELOPER "Define the test and benchmark targets" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errno)
+# GCC 12 raises these inside std::variant and std::string on correct code.
+add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
+
+include(cmake/dependencies.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(levykit STATIC ${sources})
+add_library(levykit::levykit ALIAS levykit)
+target_compile_features(levykit PUBLIC cxx_std_20)
+target_include_directories(levykit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_link_libraries(levykit PRIVATE $<BUILD_INTERFACE:levykit_private> ${LEVYKIT_LINKED_LIBRARIES})
+set_source_files_properties(src/core/version.cpp PROPERTIES COMPILE_DEFINITIONS LEVYKIT_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(cli)
+if(LEVYKIT_PYTHON)
+  add_subdirectory(python)
+endif()
+if(LEVYKIT_DEVELOPER)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,18 @@
+levykit_find_package(GTest "libgtest-dev and libgmock-dev" CONFIG)
+levykit_find_package(rapidcheck librapidcheck-dev CONFIG)
+
+# One program per part, so that work on a part compiles only its tests.
+add_custom_target(levykit_tests)
+file(GLOB test_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS */*_test.cpp)
+list(TRANSFORM test_files REPLACE "/.*" "" OUTPUT_VARIABLE parts)
+list(REMOVE_DUPLICATES parts)
+include(GoogleTest)
+foreach(part ${parts})
+  file(GLOB sources ${part}/*_test.cpp)
+  add_executable(${part}_tests EXCLUDE_FROM_ALL ${sources})
+  target_include_directories(${part}_tests PRIVATE .)
+  target_compile_options(${part}_tests PRIVATE -O0)
+  target_link_libraries(${part}_tests PRIVATE levykit levykit_private GTest::gmock_main rapidcheck)
+  gtest_discover_tests(${part}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+  add_dependencies(levykit_tests ${part}_tests)
+endforeach()
