@@ -1,0 +1,7 @@
+#pragma once
+
+namespace levykit {
+
+[[nodiscard]] const char* version();
+
+}  // namespace levykit
