@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "levykit/core/options.hpp"
+
+namespace levykit::cli {
+
+/// A job's result in each form that the user may ask for. A form is made only if it is asked for.
+struct Output {
+  std::function<std::string()> text;
+  std::function<Value()> json;
+};
+
+/// The output of any result that has fields and a `text` in the report part.
+template <class Result>
+Output output_of(Result result) {
+  const auto held = std::make_shared<const Result>(std::move(result));
+  return {.text = [held] { return text(*held); }, .json = [held] { return to_value(*held); }};
+}
+
+using Arguments = std::vector<std::string>;
+
+struct Command {
+  std::string name;  ///< Two words, such as "study risk", make a command within a group.
+  std::string description;
+  std::string argument;  ///< FILE or MODEL; with "..." after it, several; in brackets, optional; empty for none.
+  std::vector<std::string> examples;
+  std::vector<Option> options;
+  std::function<Output(const Arguments&)> run;
+};
+
+/// Adds a command to the program; each command's file calls it to initialize a constant.
+bool add_command(Command (*make)());
+
+}  // namespace levykit::cli
