@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "levykit/core/options.hpp"
+#include "levykit/io/output_file.hpp"
 
 namespace levykit::cli {
 
@@ -13,6 +14,8 @@ namespace levykit::cli {
 struct Output {
   std::function<std::string()> text;
   std::function<Value()> json;
+  /// If set, this writes standard output in place of `text`, piece by piece: for tables that may be long.
+  std::function<void(io::OutputFile&)> stream;
 };
 
 /// The output of any result that has fields and a `text` in the report part.

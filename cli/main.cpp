@@ -78,7 +78,10 @@ int run(int count, char** words) {
   const MonitorScope scope(monitor);
   const Output output = chosen->run(arguments);
   if (outputs.json) io::write_file(*outputs.json, io::to_json(output.json()));
-  if (outputs.json != "-") io::write_file("-", output.text());
+  if (outputs.json == "-") return 0;
+  io::OutputFile standard_output("-");
+  output.stream ? output.stream(standard_output) : standard_output.write(output.text());
+  standard_output.commit();
   return 0;
 }
 
