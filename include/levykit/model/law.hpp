@@ -33,6 +33,9 @@ class Law {
 
  private:
   std::shared_ptr<const Method> method_;
+  double shift_ = 0;
+  double lowest_ = -Model::unbounded;
+  double highest_ = Model::unbounded;
 };
 
 }  // namespace levykit
