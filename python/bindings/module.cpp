@@ -32,6 +32,9 @@ std::string annotation_of(const Option& option) {
   return option.initial.is_null() ? type + " | None" : type;
 }
 
+/// `from` is a word of Python's own.
+std::string keyword_of(const std::string& name) { return name == "from" ? "from_" : name; }
+
 /// Rewrites each `--max-cells` as max_cells and each `--kind levels` as kind="levels".
 std::string with_keywords(std::string message) {
   for (std::size_t at = 0; (at = message.find("`--", at)) != std::string::npos;) {
@@ -41,6 +44,7 @@ std::string with_keywords(std::string message) {
     const std::size_t space = flag.find(' ');
     std::string keyword = flag.substr(0, space);
     std::ranges::replace(keyword, '-', '_');
+    keyword = keyword_of(keyword);
     if (space != std::string::npos) keyword += "=\"" + flag.substr(space + 1) + "\"";
     message.replace(at, end + 1 - at, keyword);
   }
@@ -121,7 +125,7 @@ Value from_python(nb::handle object) {
 void list_keywords(nb::module_& module, const char* job, std::span<const Option> options) {
   nb::list keywords;
   for (const Option& option : options)
-    keywords.append(nb::make_tuple(option.name, annotation_of(option),
+    keywords.append(nb::make_tuple(keyword_of(option.name), annotation_of(option),
                                    option.initial.is_null() ? "" : option.initial.brief(), with_keywords(option.help)));
   module.attr("keywords")[job] = keywords;
 }
@@ -129,6 +133,8 @@ void list_keywords(nb::module_& module, const char* job, std::span<const Option>
 Monitor apply_keywords(const nb::dict& keywords, std::vector<Option> options) {
   Monitor monitor;
   options.push_back(options_of(monitor).front());
+  for (Option& option : options)
+    if (option.name == "from") option.name = keyword_of(option.name);
   for (const auto [name, object] : keywords) set_option(options, nb::str(name).c_str(), from_python(object));
   // Taking the GIL may wait for another Python thread, so signals are looked at only now and then.
   using Clock = std::chrono::steady_clock;

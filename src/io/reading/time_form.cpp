@@ -1,0 +1,190 @@
+#include "io/reading/time_form.hpp"
+
+#include <date/date.h>
+
+#include <charconv>
+#include <cmath>
+#include <sstream>
+
+#include "io/reading/cells.hpp"
+#include "levykit/io/printable.hpp"
+
+namespace levykit::io {
+namespace {
+
+using Shape = DateParts::Shape;
+using Type = TimeForm::Type;
+
+std::optional<DateParts> take_date_in(std::string_view& text, const TimeForm& form) {
+  if (form.type != Type::six_digits) return take_date(text);
+  int digits = 0;
+  if (text.size() != 6 || !is_digit(text[0]) ||
+      std::from_chars(text.data(), text.data() + 6, digits).ptr != text.data() + 6)
+    return std::nullopt;
+  text = {};
+  if (form.whole_months) return DateParts{.parts = {digits / 100, digits % 100, 1}};
+  return DateParts{Shape::three_numbers, {digits / 10'000, digits / 100 % 100, digits % 100}, true};
+}
+
+int this_year() {
+  return static_cast<int>(date::year_month_day(date::floor<date::days>(std::chrono::system_clock::now())).year());
+}
+
+}  // namespace
+
+std::string TimeForm::description() const {
+  constexpr std::array types{"",
+                             "plain numbers",
+                             "Unix time",
+                             "spreadsheet day numbers",
+                             "timestamps",
+                             "",
+                             "",
+                             "one column for each part",
+                             "time of day alone",
+                             ""};
+  constexpr std::array orders{"day first", "month first", "year first"};
+  if (type == Type::pattern) return printable(pattern);
+  if (type != Type::dates && type != Type::six_digits) return types[static_cast<std::size_t>(type)];
+  const std::string text = shape == Shape::named_month ? "month names" : orders[static_cast<std::size_t>(order)];
+  return has_offsets ? text + ", with offsets" : text;
+}
+
+bool TimeParser::take_day(std::string_view& text) {
+  if (!day_text_.empty() && text.starts_with(day_text_) && !starts_with_digit(text.substr(day_text_.size()))) {
+    text.remove_prefix(day_text_.size());
+    return true;
+  }
+  const std::string_view whole = text;
+  const auto date = take_date_in(text, form_);
+  if (!date || date->shape != form_.shape) return false;
+  auto [year, month, day] = date->parts;
+  if (date->shape != Shape::year_first && form_.order != DateOrder::year_first) std::swap(year, day);
+  if (date->shape == Shape::three_numbers && form_.order == DateOrder::month_first) std::swap(month, day);
+  if (date->short_year) year = form_.first_year + (year + 100 - form_.first_year % 100) % 100;
+  const auto number = day_number(year, month, day);
+  if (!number) return false;
+  day_ = *number;
+  day_text_ = date->whole_month ? "" : whole.substr(0, whole.size() - text.size());
+  return true;
+}
+
+bool TimeParser::parse_dates(std::span<const std::string_view> cells) {
+  std::string_view text = cells[0];
+  if (text.empty() || !is_digit(text.front()) || !is_digit(text.back())) text = trimmed(text);
+  if (!take_day(text) || !parse_time_of_day(text, clock_)) return false;
+  if (cells.size() == 1) return true;
+  if (clock_.seconds != 0) return false;
+  text = trimmed(cells[1]);
+  if (text.size() >= form_.clock_digits) return parse_time_of_day(text, clock_);
+  return parse_time_of_day(std::string(form_.clock_digits - text.size(), '0').append(text), clock_);
+}
+
+bool TimeParser::parse_parts(std::span<const std::string_view> cells) {
+  std::array<double, 6> parts{0, 1, 1, 0, 0, 0};
+  clock_ = {};
+  for (std::size_t i = 0; i < cells.size(); ++i) {
+    const std::string_view cell = trimmed(cells[i]);
+    if (parse_plain(cell, parts.at(i))) {
+      if (parts[i] < 0 || parts[i] > 9999 || (i < 5 && parts[i] != std::floor(parts[i]))) return false;
+      continue;
+    }
+    if (i == 3 && cells.size() == 4 && parse_time_of_day(cell, clock_)) continue;
+    const std::string month_and_year = std::string(cell) + " 2000";
+    std::string_view text = month_and_year;
+    const auto date = i == 1 ? take_date(text) : std::nullopt;
+    if (!date || !date->whole_month) return false;
+    parts[1] = date->parts[1];
+  }
+  const auto number = day_number(static_cast<int>(parts[0]), static_cast<int>(parts[1]), static_cast<int>(parts[2]));
+  if (!number || parts[0] < 100 || parts[3] > 24 || parts[4] >= 60 || parts[5] >= 61) return false;
+  day_ = *number;
+  clock_.fraction += 3600 * parts[3] + 60 * parts[4] + parts[5];
+  return true;
+}
+
+bool TimeParser::parse_pattern(std::span<const std::string_view> cells) {
+  std::string joined;
+  for (const std::string_view cell : cells) joined.append(joined.empty() ? "" : " ").append(trimmed(cell));
+  std::istringstream stream(joined);
+  date::fields<std::chrono::nanoseconds> fields{};
+  fields.ymd = date::year::min() / 1 / 1;
+  std::chrono::minutes offset = std::chrono::minutes::min();
+  std::string zone;
+  date::from_stream(stream, form_.pattern.c_str(), fields, &zone, &offset);
+  if (stream.fail()) return false;
+  const bool has_day = form_.pattern.find_first_of("deFDjxc") != std::string::npos;
+  const auto number = day_number(static_cast<int>(fields.ymd.year()), static_cast<unsigned>(fields.ymd.month()),
+                                 has_day ? static_cast<unsigned>(fields.ymd.day()) : 1);
+  // The pattern may stop short of a time of day or an offset.
+  std::string rest(std::istreambuf_iterator<char>(stream), {});
+  if (fields.has_tod) rest.insert(0, "T00:00:00 ");
+  if (!number || fields.ymd.year() < date::year(100) || !parse_time_of_day(trimmed(rest), clock_)) return false;
+  day_ = *number;
+  if (fields.has_tod) {
+    if (!fields.tod.in_conventional_range()) return false;
+    clock_.seconds = static_cast<int>(date::floor<std::chrono::seconds>(fields.tod.to_duration()).count());
+    clock_.fraction = static_cast<double>(fields.tod.subseconds().count()) / 1e9;
+  }
+  if (offset != std::chrono::minutes::min()) {
+    clock_.has_offset = true;
+    clock_.offset = static_cast<int>(60 * offset.count());
+  }
+  return true;
+}
+
+bool TimeParser::parse(std::span<const std::string_view> cells, double& time) {
+  if (form_.is_numeric()) return form_.number.parse(cells[0], time);
+  const bool fits = form_.type == Type::dates || form_.type == Type::six_digits ? parse_dates(cells)
+                    : form_.type == Type::parts                                 ? parse_parts(cells)
+                    : form_.type == Type::pattern ? parse_pattern(cells)
+                                                  : parse_time_of_day(trimmed(cells[0]), clock_);
+  time = (day_ * seconds_per_day + (clock_.seconds - clock_.offset)) + clock_.fraction;
+  return fits && clock_.has_offset == form_.has_offsets;
+}
+
+void DateSurvey::see(std::string_view cell, const TimeForm& form) {
+  cell = trimmed(cell);
+  const auto date = take_date_in(cell, form);
+  if (!date || date->shape != form.shape || date->shape == Shape::year_first) return;
+  const auto [first, second, third] = date->parts;
+  for (std::size_t i = 0; last_ && i < 3; ++i) changes_[i] += date->parts[i] != last_->parts[i] ? 1 : 0;
+  last_ = date;
+  if (date->short_year) {
+    first_parts_.set(first);
+    last_parts_.set(third);
+  }
+  if (date->short_year && first > 31) {
+    ++year_first_;
+  } else if (date->shape == Shape::named_month || (first > 12 && second <= 12)) {
+    ++day_first_;
+  } else if (second > 12 && first <= 12) {
+    ++month_first_;
+  }
+}
+
+std::optional<DateOrder> DateSurvey::order() const {
+  // In 24-01-31 only the pace tells the year from the day: it is the part that changes least.
+  const bool days_come_last = has_short_years() && changes_[2] > 2 * (changes_[0] + 1) && changes_[2] > 2 * changes_[1];
+  if (days_come_last || year_first_ > (day_first_ + month_first_) / 10) return DateOrder::year_first;
+  if (day_first_ + month_first_ == 0) return std::nullopt;
+  return day_first_ >= month_first_ ? DateOrder::day_first : DateOrder::month_first;
+}
+
+std::optional<int> DateSurvey::first_year(DateOrder order) const {
+  const std::bitset<100>& years = order == DateOrder::year_first ? first_parts_ : last_parts_;
+  int first = 0;
+  int longest_gap = 0;
+  for (int year = 0; year < 100; ++year) {
+    int gap = 0;
+    while (years[year] && gap < 99 && !years[(year + 99 - gap) % 100]) ++gap;
+    if (gap > longest_gap) first = year, longest_gap = gap;
+  }
+  if (longest_gap == 0) return std::nullopt;
+  // Data starts in the past, and even a simulated series does not run far into the future.
+  const int now = this_year();
+  first = now - (now - first) % 100;
+  return first + 99 - longest_gap > now + 30 ? first - 100 : first;
+}
+
+}  // namespace levykit::io
