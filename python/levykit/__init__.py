@@ -4,3 +4,8 @@ from . import inequalities as inequalities
 from ._core import InputError as InputError
 from ._core import version as __version__  # noqa: F401
 from ._table import Table as Table
+from ._core import Law as Law
+from ._core import Model as Model
+from ._core import Simulation as Simulation
+from ._core import VectorModel as VectorModel
+from ._simulate import simulate as simulate

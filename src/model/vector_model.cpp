@@ -82,7 +82,10 @@ Model VectorModel::along(std::span<const double> weights) const {
   return sum.value_or(Model());
 }
 
+bool VectorModel::is_real() const { return loadings_ == Matrix{{1.0}} && covariance_ == Matrix{{0.0}}; }
+
 Value VectorModel::to_value() const {
+  if (is_real()) return components_.front().to_value();
   const Value::Object parameters{{"components", levykit::to_value(components_)},
                                  {"loadings", levykit::to_value(loadings_)},
                                  {"covariance", levykit::to_value(covariance_)}};

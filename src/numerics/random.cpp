@@ -16,7 +16,7 @@
 // This needs highway.h first.
 #include <hwy/contrib/math/math-inl.h>
 
-// Every count here is a multiple of 32, and no draw depends on the width of a vector.
+// Counts are multiples of 32 unless a kernel has a loop for the rest, and no draw depends on the width of a vector.
 HWY_BEFORE_NAMESPACE();
 namespace levykit::numerics::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
@@ -103,30 +103,40 @@ void to_exponentials(std::size_t count, double* draws) {
     hn::StoreU(hn::Neg(hn::Log(d, hn::LoadU(d, draws + k))), d, draws + k);
 }
 
-/// Marsaglia & Tsang (2000) for a shape of at least 1. Returns how many proposals were accepted and written.
+/// Marsaglia & Tsang (2000). Returns how many proposals were accepted and written. A shape below 1 is drawn as
+/// Gamma(shape + 1) U^(1/shape), and an accepted uniform over its limit is such a U.
 std::size_t accept_gammas(double shape, std::size_t count, const double* normal, const double* uniform, double* out) {
-  const auto mode = all(shape - 1.0 / 3);
-  const auto spread = all(1 / std::sqrt(9 * shape - 3));
+  const double raised = shape < 1 ? shape + 1 : shape;
+  const auto mode = all(raised - 1.0 / 3);
+  const auto spread = all(1 / std::sqrt(9 * raised - 3));
   std::size_t accepted = 0;
   for (std::size_t k = 0; k < count; k += hn::Lanes(d)) {
     const auto x = hn::LoadU(d, normal + k);
     const auto root = hn::MulAdd(spread, x, all(1));
     const auto cube = root * root * root;
     const auto limit = hn::MulAdd(mode, all(1) - cube + hn::Log(d, hn::Max(cube, all(1e-300))), all(0.5) * x * x);
-    const auto keep = hn::And(root > all(0), hn::Log(d, hn::LoadU(d, uniform + k)) < limit);
-    hn::StoreU(hn::Compress(mode * cube, keep), d, out + accepted);
+    const auto slack = hn::Log(d, hn::LoadU(d, uniform + k)) - limit;
+    auto draw = mode * cube;
+    if (shape < 1) {
+      // Factors below exp(-600) become 0, as subnormals are slow.
+      const auto exponent = hn::Min(slack * all(1 / shape), all(0));
+      draw = hn::IfThenElseZero(exponent > all(-600), draw * hn::Exp(d, hn::Max(exponent, all(-600))));
+    }
+    const auto keep = hn::And(root > all(0), slack < all(0));
+    hn::StoreU(hn::Compress(draw, keep), d, out + accepted);
     accepted += hn::CountTrue(d, keep);
   }
   return accepted;
 }
 
-/// Multiplies each draw by a uniform to this power. Factors below exp(-600) become 0, as subnormals are slow.
-void shrink(double power, std::size_t count, const double* uniform, double* draws) {
-  for (std::size_t k = 0; k < count; k += hn::Lanes(d)) {
-    const auto exponent = all(power) * hn::Log(d, hn::LoadU(d, uniform + k));
-    const auto shrunk = hn::LoadU(d, draws + k) * hn::Exp(d, hn::Max(exponent, all(-600)));
-    hn::StoreU(hn::IfThenElseZero(exponent > all(-600), shrunk), d, draws + k);
+/// `draws` come in as times.
+void to_brownian(double drift, double sigma, std::size_t count, const double* normal, double* draws) {
+  const std::size_t whole = count - count % hn::Lanes(d);
+  for (std::size_t k = 0; k < whole; k += hn::Lanes(d)) {
+    const auto time = hn::LoadU(d, draws + k);
+    hn::StoreU(hn::MulAdd(all(drift), time, all(sigma) * hn::Sqrt(time) * hn::LoadU(d, normal + k)), d, draws + k);
   }
+  for (std::size_t k = whole; k < count; ++k) draws[k] = drift * draws[k] + sigma * std::sqrt(draws[k]) * normal[k];
 }
 
 /// Michael, Schucany & Haas (1976), from the larger root, which does not cancel. `draws` come in as normals.
@@ -173,7 +183,7 @@ HWY_EXPORT(uniforms);
 HWY_EXPORT(to_normals);
 HWY_EXPORT(to_exponentials);
 HWY_EXPORT(accept_gammas);
-HWY_EXPORT(shrink);
+HWY_EXPORT(to_brownian);
 HWY_EXPORT(to_inverse_gaussians);
 HWY_EXPORT(to_stables);
 
@@ -219,7 +229,6 @@ void RandomStream::fill_exponential(std::span<double> draws) {
   });
 }
 
-// A shape below 1 is drawn as Gamma(shape + 1) U^(1/shape).
 void RandomStream::fill_gamma(double shape, std::span<double> draws) {
   HWY_ALIGN_MAX std::array<double, batch> normal;
   HWY_ALIGN_MAX std::array<double, batch> uniform;
@@ -228,13 +237,8 @@ void RandomStream::fill_gamma(double shape, std::span<double> draws) {
     const std::size_t count = std::min(batch, (draws.size() / granule + 1) * granule);
     fill_normal({normal.data(), count});
     fill_uniform({uniform.data(), count});
-    const std::size_t accepted = HWY_DYNAMIC_DISPATCH(accept_gammas)(shape < 1 ? shape + 1 : shape, count,
-                                                                     normal.data(), uniform.data(), kept.data());
-    if (shape < 1) {
-      std::fill(kept.begin() + accepted, kept.begin() + count, 0);
-      fill_uniform({uniform.data(), count});
-      HWY_DYNAMIC_DISPATCH(shrink)(1 / shape, count, uniform.data(), kept.data());
-    }
+    const std::size_t accepted =
+        HWY_DYNAMIC_DISPATCH(accept_gammas)(shape, count, normal.data(), uniform.data(), kept.data());
     const std::size_t taken = std::min(accepted, draws.size());
     std::copy_n(kept.begin(), taken, draws.begin());
     draws = draws.subspan(taken);
@@ -248,6 +252,15 @@ void RandomStream::fill_inverse_gaussian(double shape, std::span<double> draws) 
     fill_uniform({uniform.data(), count});
     HWY_DYNAMIC_DISPATCH(to_inverse_gaussians)(shape, count, uniform.data(), out);
   });
+}
+
+void RandomStream::subordinate(double drift, double sigma, std::span<double> times) {
+  HWY_ALIGN_MAX std::array<double, batch> normal;
+  for (std::size_t done = 0; done < times.size(); done += batch) {
+    const std::size_t count = std::min(batch, times.size() - done);
+    fill_normal({normal.data(), count});
+    HWY_DYNAMIC_DISPATCH(to_brownian)(drift, sigma, count, normal.data(), times.data() + done);
+  }
 }
 
 void RandomStream::fill_stable(double alpha, double beta, std::span<double> draws) {

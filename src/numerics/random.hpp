@@ -35,6 +35,8 @@ class RandomStream {
   void fill_inverse_gaussian(double shape, std::span<double> draws);
   /// With unit scale and exponent -|u|^α (1 - iβ sign(u) tan(πα/2)), or -|u| (1 + iβ (2/π) sign(u) log|u|) at α = 1.
   void fill_stable(double alpha, double beta, std::span<double> draws);
+  /// Replaces each time by the value at that time of an independent Brownian motion with drift.
+  void subordinate(double drift, double sigma, std::span<double> times);
 
  private:
   template <class Fill>

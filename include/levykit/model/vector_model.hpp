@@ -22,6 +22,8 @@ class VectorModel {
   [[nodiscard]] const std::vector<Model>& components() const { return components_; }
   [[nodiscard]] const Matrix& loadings() const { return loadings_; }
   [[nodiscard]] const Matrix& covariance() const { return covariance_; }
+  /// Whether this is its only component and nothing more. It is then saved as that component.
+  [[nodiscard]] bool is_real() const;
 
   /// The covariance at time 1 of the whole Gaussian part: W and the components' own diffusions.
   [[nodiscard]] Matrix gaussian_covariance() const;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "levykit/simulate/simulate.hpp"
+
+namespace levykit {
+
+[[nodiscard]] std::string text(const Simulation& simulation);
+
+}  // namespace levykit
