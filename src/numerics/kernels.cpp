@@ -1,0 +1,144 @@
+#include "numerics/kernels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "numerics/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace levykit::numerics::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Tag = hn::ScalableTag<double>;
+using Vec = hn::Vec<Tag>;
+constexpr Tag d;
+
+Extent extent(const double* numbers, std::size_t size) {
+  const std::size_t lanes = hn::Lanes(d);
+  Vec least = hn::Set(d, HUGE_VAL);
+  Vec most = hn::Set(d, -HUGE_VAL);
+  Vec sum = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + lanes <= size; i += lanes) {
+    const Vec v = hn::LoadU(d, numbers + i);
+    least = hn::Min(least, v);
+    most = hn::Max(most, v);
+    sum = hn::Add(sum, v);
+  }
+  Extent all{hn::GetLane(hn::MinOfLanes(d, least)), hn::GetLane(hn::MaxOfLanes(d, most)),
+             hn::GetLane(hn::SumOfLanes(d, sum))};
+  for (; i < size; ++i) all = {std::min(all.least, numbers[i]), std::max(all.most, numbers[i]), all.sum + numbers[i]};
+  return all;
+}
+
+template <bool take_log>
+void transform(double* numbers, std::size_t size) {
+  const std::size_t lanes = hn::Lanes(d);
+  HWY_ALIGN double rest[hn::MaxLanes(d)] = {};
+  for (std::size_t i = 0; i < size; i += lanes) {
+    const bool whole = i + lanes <= size;
+    if (!whole) std::copy(numbers + i, numbers + size, rest);
+    double* at = whole ? numbers + i : rest;
+    const Vec v = hn::LoadU(d, at);
+    hn::StoreU(take_log ? hn::Log(d, v) : hn::Exp(d, hn::Min(hn::Max(v, hn::Set(d, -700)), hn::Set(d, 700))), d, at);
+    if (!whole) std::copy(rest, rest + (size - i), numbers + i);
+  }
+}
+
+void logs(double* numbers, std::size_t size) { transform<true>(numbers, size); }
+void exps(double* numbers, std::size_t size) { transform<false>(numbers, size); }
+
+/// Two vectors against four at a time, which keeps both multiply-add units busy.
+void dots(Vectors left, Vectors right, bool lower_only, double* out) {
+  const std::size_t lanes = hn::Lanes(d);
+  const std::size_t length = left.length;
+  for (std::size_t i = 0; i < left.count; i += 2) {
+    const std::size_t columns = lower_only ? std::min(right.count, i + 2) : right.count;
+    for (std::size_t j = 0; j < columns; j += 4) {
+      const double* a[2];
+      const double* b[4];
+      for (std::size_t r = 0; r < 2; ++r) a[r] = left.data + std::min(i + r, left.count - 1) * length;
+      for (std::size_t c = 0; c < 4; ++c) b[c] = right.data + std::min(j + c, right.count - 1) * length;
+      Vec sums[8];
+      for (Vec& sum : sums) sum = hn::Zero(d);
+      std::size_t k = 0;
+      for (; k + lanes <= length; k += lanes) {
+#pragma GCC unroll 8
+        for (std::size_t s = 0; s < 8; ++s)
+          sums[s] = hn::MulAdd(hn::LoadU(d, a[s / 4] + k), hn::LoadU(d, b[s % 4] + k), sums[s]);
+      }
+#pragma GCC unroll 8
+      for (std::size_t s = 0; s < 8; ++s) {
+        double sum = hn::GetLane(hn::SumOfLanes(d, sums[s]));
+        for (std::size_t rest = k; rest < length; ++rest) sum += a[s / 4][rest] * b[s % 4][rest];
+        if (i + s / 4 < left.count && j + s % 4 < right.count) out[(i + s / 4) * right.count + j + s % 4] = sum;
+      }
+    }
+  }
+}
+
+void gram(Vectors vectors, const double* weights, double* out) {
+  const std::size_t lanes = hn::Lanes(d);
+  const auto [data, count, length] = vectors;
+  thread_local std::vector<double> scratch;
+  scratch.resize(std::max(scratch.size(), count * length));
+  double* weighted = scratch.data();
+  for (std::size_t start = 0; start < count * length; start += length) {
+    std::size_t k = 0;
+    for (; k + lanes <= length; k += lanes)
+      hn::StoreU(hn::Mul(hn::LoadU(d, data + start + k), hn::LoadU(d, weights + k)), d, weighted + start + k);
+    for (; k < length; ++k) weighted[start + k] = data[start + k] * weights[k];
+  }
+  dots({weighted, count, length}, vectors, true, out);
+  for (std::size_t i = 0; i < count; ++i)
+    for (std::size_t j = 0; j < i; ++j) out[j * count + i] = out[i * count + j];
+}
+
+void combination(Vectors vectors, const double* factors, double* out) {
+  const std::size_t lanes = hn::Lanes(d);
+  const auto [data, count, length] = vectors;
+  std::fill_n(out, length, 0.0);
+  for (std::size_t i = 0; i < count; ++i) {
+    const double* vector = data + i * length;
+    const Vec factor = hn::Set(d, factors[i]);
+    std::size_t k = 0;
+    for (; k + lanes <= length; k += lanes)
+      hn::StoreU(hn::MulAdd(factor, hn::LoadU(d, vector + k), hn::LoadU(d, out + k)), d, out + k);
+    for (; k < length; ++k) out[k] += factors[i] * vector[k];
+  }
+}
+
+}  // namespace levykit::numerics::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace levykit::numerics {
+
+HWY_EXPORT(extent);
+HWY_EXPORT(logs);
+HWY_EXPORT(exps);
+HWY_EXPORT(dots);
+HWY_EXPORT(gram);
+HWY_EXPORT(combination);
+
+Extent extent_of(std::span<const double> numbers) {
+  return HWY_DYNAMIC_DISPATCH(extent)(numbers.data(), numbers.size());
+}
+void log_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(logs)(numbers.data(), numbers.size()); }
+void exp_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(exps)(numbers.data(), numbers.size()); }
+void dot_products(Vectors left, Vectors right, double* out) { HWY_DYNAMIC_DISPATCH(dots)(left, right, false, out); }
+void weighted_gram(Vectors vectors, const double* weights, double* out) {
+  HWY_DYNAMIC_DISPATCH(gram)(vectors, weights, out);
+}
+void combine(Vectors vectors, const double* factors, double* out) {
+  HWY_DYNAMIC_DISPATCH(combination)(vectors, factors, out);
+}
+
+}  // namespace levykit::numerics
+#endif
