@@ -38,6 +38,8 @@ struct SeriesOptions {
   Kind kind = Kind::prices;
   std::optional<double> step;
   std::optional<double> duration;
+  std::optional<double> resample;
+  bool exclude = false;
 
   static constexpr auto fields() {
     using S = SeriesOptions;
@@ -47,7 +49,12 @@ struct SeriesOptions {
               "is one jump"),
         field("step", &S::step, "Without times: the time between observations"),
         field("duration", &S::duration,
-              "The whole time observed (in years, with timestamps); overrides the inferred one")};
+              "The whole time observed (in years, with timestamps); overrides the inferred one"),
+        field("resample", &S::resample,
+              "Keep the last value in each period of this length (seconds with timestamps, rows without times); 0 "
+              "keeps all. "
+              "By default, the finest at which bid-ask bounce has settled"),
+        field("exclude", &S::exclude, "Leave out the moves flagged as suspected splits, bad ticks and unit slips")};
   }
 };
 

@@ -1,0 +1,209 @@
+#include "series/sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "numerics/order.hpp"
+
+namespace levykit::series {
+namespace {
+
+using numerics::Regression;
+
+/// Runs of consecutive moves in open hours, from all along the rows.
+struct Look {
+  std::vector<double> sizes;
+  std::vector<double> waits;
+  std::vector<double> changes;  ///< Of the value itself, on which a price grid shows.
+
+  Look(const Rows& rows, const Calendar& calendar, std::size_t most) {
+    constexpr std::size_t run = 256;
+    const std::size_t first = rows.differenced() ? 1 : 0;
+    for (std::size_t start = first; start < rows.size(); start += std::max(run, rows.size() * run / most)) {
+      for (std::size_t row = start; row < std::min(rows.size(), start + run); ++row) {
+        const bool timed = row > 0 && !rows.data.times.empty();
+        if (timed && calendar.classify(rows.time(row - 1), rows.time(row)) != Gap::open) continue;
+        sizes.push_back(rows.move(row));
+        waits.push_back(timed ? calendar.wait(rows.time(row - 1), rows.time(row)) : 1);
+        changes.push_back(rows.data.values[row] - (rows.differenced() ? rows.data.values[row - 1] : 0));
+      }
+    }
+  }
+};
+
+constexpr std::size_t look_size = 4096;
+
+double typical_size(const std::vector<double>& sizes, double share) {
+  std::vector<double> magnitudes;
+  for (const double size : sizes)
+    if (size != 0) magnitudes.push_back(std::abs(size));
+  return magnitudes.empty() ? 0 : numerics::quantile(std::move(magnitudes), share);
+}
+
+/// Bid-ask bounce makes each move undo part of the last, and inflates variance by 1/(1 + 2ρ).
+bool bounces(const std::vector<double>& sizes, double tolerated) {
+  const double clip = typical_size(sizes, 0.95);
+  Regression pairs;
+  for (std::size_t i = 1; i < sizes.size(); ++i)
+    pairs.add(std::clamp(sizes[i - 1], -clip, clip), std::clamp(sizes[i], -clip, clip));
+  return pairs.correlation() < -tolerated;
+}
+
+std::vector<std::uint8_t> last_of_each_period(const Rows& rows, double period) {
+  // Periods end at their multiples, as bars do.
+  std::vector<std::uint8_t> keep(rows.size(), 1);
+  double period_end = -HUGE_VAL;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    if (rows.time(row) <= period_end)
+      keep[row - 1] = 0;
+    else
+      period_end = std::ceil(rows.time(row) / period - 1e-9) * period + 1e-9 * period;
+  }
+  return keep;
+}
+
+/// The finest spacing at which bounce has settled, or 0 if there is none to remove.
+double settled_spacing(const Rows& rows, const Calendar& calendar) {
+  constexpr std::size_t fewest_moves = 200;
+  const bool stamped = calendar.axis == TimeAxis::timestamps;
+  if (stamped && calendar.spacing > 600) return 0;
+  const Look first(rows, calendar, look_size);
+  const double noise = 1 / std::sqrt(static_cast<double>(first.sizes.size()));
+  // Without stamps the rows may be days, whose mean reversion is no bounce; so it must be plainer.
+  if (first.sizes.size() < 5 * fewest_moves || !bounces(first.sizes, std::max(stamped ? 0.1 : 0.25, 4 * noise)))
+    return 0;
+
+  const std::vector<double> ladder =
+      stamped ? std::vector<double>{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1,   2,
+                                    5,     10,    15,    30,   60,   120,  300, 600, 900, 1800}
+              : std::vector<double>{2, 5, 10, 20, 50, 100, 200, 500, 1000};
+  double chosen = 0;
+  Series storage;
+  for (const double rung : ladder) {
+    const double period = stamped ? rung : rung * calendar.spacing;
+    if (period < 1.5 * calendar.spacing) continue;
+    const Rows thinned = rows.select(last_of_each_period(rows, period), storage);
+    if (thinned.size() < fewest_moves) break;
+    chosen = period;
+    const Look look(thinned, Calendar::of(thinned.data.times, calendar.axis), 4 * look_size);
+    if (!bounces(look.sizes, std::max(0.03, 1.5 / std::sqrt(static_cast<double>(look.sizes.size()))))) return period;
+  }
+  return stamped ? chosen : 0;
+}
+
+/// The power of the wait with which variance grows, drawn towards `prior` where the waits vary too little to tell.
+double growth_exponent(const std::vector<double>& sizes, const std::vector<double>& waits, double prior) {
+  if (std::ranges::count(waits, 1.0) == std::ssize(waits)) return prior;
+  Regression growth;
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    if (sizes[i] != 0) growth.add(std::log(waits[i]), 2 * std::log(std::abs(sizes[i])));
+  constexpr double variance_of_log_square = 4.93;
+  constexpr double prior_precision = 8;
+  const double precision = growth.x_squares() / variance_of_log_square;
+  return std::clamp((precision * growth.slope() + prior_precision * prior) / (precision + prior_precision), 0.0, 1.0);
+}
+
+/// The step of the values' grid, if a good share of the moves on both sides are that one step.
+double coarse_tick(const std::vector<double>& changes) {
+  const double tick = typical_size(changes, 0.02);
+  const auto count_near = [&](double step) {
+    return std::ranges::count_if(changes, [&](double change) { return std::abs(change - step) < 0.01 * tick; });
+  };
+  const auto moved = std::ssize(changes) - std::ranges::count(changes, 0.0);
+  const auto rarer_side = std::min(count_near(tick), count_near(-tick));
+  return rarer_side >= 3 && 12 * rarer_side >= moved ? tick : 0;
+}
+
+enum class Zeros { ordinary, stale, between_jumps };
+
+/// A stale value is followed by a move that grows with the wait, or comes in runs. Between jumps, neither is so.
+Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
+  const auto count = static_cast<double>(sizes.size());
+  const double share = static_cast<double>(std::ranges::count(sizes, 0.0)) / count;
+  if (!(share > 0.02)) return Zeros::ordinary;
+  const auto [least, most] = std::ranges::minmax(sizes);
+  if (least >= 0 || most <= 0) return Zeros::between_jumps;
+
+  std::vector<double> waits(sizes.size(), 1);
+  Regression runs;
+  for (std::size_t i = 1; i < sizes.size(); ++i) {
+    if (sizes[i - 1] == 0) waits[i] += waits[i - 1];
+    runs.add(sizes[i - 1] == 0 ? 1 : 0, sizes[i] == 0 ? 1 : 0);
+  }
+  if (growth_exponent(sizes, waits, 0.4) > 0.5) return Zeros::stale;
+  if (on_grid) return Zeros::ordinary;
+  if (std::abs(runs.correlation()) > std::max(0.15, 4 / std::sqrt(count))) return Zeros::stale;
+  return share >= 0.45 ? Zeros::between_jumps : Zeros::ordinary;
+}
+
+/// The median, if it is clearly not 0. Moves within rounding error of it are then set to 0, and others lose it.
+double take_off_center(std::vector<double>& sizes) {
+  if (sizes.empty()) return 0;
+  const auto balance = std::ranges::count_if(sizes, [](double size) { return size > 0; }) -
+                       std::ranges::count_if(sizes, [](double size) { return size < 0; });
+  if (static_cast<double>(std::abs(balance)) < 4 * std::sqrt(static_cast<double>(sizes.size()))) return 0;
+  const double center = numerics::median(sizes);
+  for (double& size : sizes) size = std::abs(size - center) <= center_tolerance * std::abs(center) ? 0 : size - center;
+  return center;
+}
+
+}  // namespace
+
+Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(given) {
+  const auto times = given.data.times;
+  if (rows.differenced() && std::ranges::adjacent_find(times) != times.end()) {
+    std::vector<std::uint8_t> keep(times.size(), 1);
+    for (std::size_t row = 1; row < times.size(); ++row) keep[row - 1] = times[row] != times[row - 1] ? 1 : 0;
+    ties = std::count(keep.begin() + given.begin, keep.begin() + given.end, 0);
+    // The series then starts from the last value at its first time.
+    const auto first =
+        given.begin > 0 ? 0 : std::min<std::size_t>(std::ranges::find(keep, 1) - keep.begin(), given.end - 1);
+    if (first > 0) rows = given.part(first, given.size(), 0), rows.end = given.end - first;
+    keep.erase(keep.begin(), keep.begin() + first);
+    rows = rows.select(std::move(keep), storage);
+  }
+  calendar = Calendar::of(rows.data.times, rows.data.axis);
+
+  if (rows.differenced())
+    resampled = options.series.resample       ? *options.series.resample
+                : options.rule == Rule::local ? settled_spacing(rows, calendar)
+                                              : 0;
+  if (resampled > 0) {
+    rows = rows.select(last_of_each_period(rows, resampled), storage);
+    calendar = Calendar::of(rows.data.times, rows.data.axis);
+    if (rows.data.axis == TimeAxis::none) calendar.spacing = resampled;
+  }
+
+  Look look(rows, calendar, look_size);
+  if (options.rule == Rule::local) {
+    center = take_off_center(look.sizes);
+    tick = coarse_tick(look.changes);
+    const Zeros zeros = meaning_of_zeros(look.sizes, tick > 0);
+    pure_jump = zeros == Zeros::between_jumps;
+    if (zeros == Zeros::stale && center == 0) {
+      // The rows on both sides of a break stay, so that the move across it is still its own.
+      std::vector<std::uint8_t> keep(rows.size(), 1);
+      const auto is_break = [&](std::size_t row) {
+        return row < rows.size() && calendar.classify(rows.time(row - 1), rows.time(row)) != Gap::open;
+      };
+      for (std::size_t row = 1; row < rows.size(); ++row)
+        keep[row] = rows.move(row) != 0 || is_break(row) || is_break(row + 1) ? 1 : 0;
+      stale_rows = std::count(keep.begin() + rows.begin, keep.begin() + rows.end, 0);
+      rows = rows.select(std::move(keep), storage);
+      look = Look(rows, calendar, look_size);
+    }
+    wait_exponent = growth_exponent(look.sizes, look.waits, 1);
+  }
+
+  // An irrational factor keeps round sizes off the edges of cells, where rounding error would choose the side.
+  const double typical = typical_size(look.sizes, 0.5);
+  unit = typical > 0 ? std::sqrt(2.2) * typical : 1;
+  median_size = typical;
+  if (options.rule == Rule::local && !pure_jump && calendar.intraday())
+    pattern = DailyPattern(rows, calendar, wait_exponent);
+  // Volatility changes within fewer steps when the steps are days.
+  const bool daily = calendar.axis == TimeAxis::timestamps ? !calendar.intraday() : given.size() < 30'000;
+  half_window = daily ? 2 : 4;
+}
+
+}  // namespace levykit::series

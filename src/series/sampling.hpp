@@ -1,0 +1,39 @@
+#pragma once
+
+#include "series/daily_pattern.hpp"
+#include "series/rows.hpp"
+
+namespace levykit::series {
+
+/// A move this close to the drift of a step, relative to it, is that drift and nothing more.
+inline constexpr double center_tolerance = 1e-7;
+
+/// The rows that count as observations, and how their moves are to be scaled, as a first look at them shows.
+struct Sampling {
+  Sampling(const Rows& given, const SummaryOptions& options);
+  Sampling(const Sampling&) = delete;
+  Sampling& operator=(const Sampling&) = delete;
+
+  Series storage;
+  Rows rows;  ///< After ties are merged, ticks resampled and stale values dropped.
+  Calendar calendar;
+  std::int64_t ties = 0;
+  std::int64_t stale_rows = 0;
+  double resampled = 0;
+
+  double median_size = 0;    ///< Of the moves that are not 0.
+  double unit = 1;           ///< Near that; cells and classes are laid out from it.
+  double center = 0;         ///< The drift of a usual step, where it is clearly not 0.
+  double wait_exponent = 1;  ///< The variance of a move grows as its wait to this power.
+  double tick = 0;           ///< The step of the grid that values lie on, where it is coarse enough to matter.
+  bool pure_jump = false;    ///< The series stands still between jumps.
+  DailyPattern pattern;
+  std::size_t half_window = 4;  ///< Blocks on each side from which local variance is taken.
+
+  /// The price grid's step as a move, near a row.
+  [[nodiscard]] double tick_at(std::size_t row) const {
+    return rows.kind == Kind::prices ? tick / rows.data.values[row] : tick;
+  }
+};
+
+}  // namespace levykit::series
