@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "model/law_method.hpp"
+#include "numerics/roots.hpp"
 #include "numerics/special.hpp"
 
 namespace levykit::model {
@@ -8,6 +9,7 @@ namespace {
 
 constexpr double negligible = 1e-19;
 constexpr double most_products = 4e6;
+constexpr std::size_t most_copies = 5000;
 
 struct Point {
   double value = 0;
@@ -47,6 +49,43 @@ class DiscreteLaw final : public Law::Method {
   double resolution_;
 };
 
+/// A copy of one law at each point.
+class ShiftedLaws final : public Law::Method {
+ public:
+  ShiftedLaws(std::vector<Point> points, std::shared_ptr<const Law::Method> rest)
+      : points_(std::move(points)), rest_(std::move(rest)) {}
+
+  [[nodiscard]] double density(double x) const override {
+    return mixed([&](double shift) { return rest_->density(x - shift); });
+  }
+  [[nodiscard]] double cdf(double x) const override {
+    return mixed([&](double shift) { return rest_->cdf(x - shift); });
+  }
+  [[nodiscard]] double expected_excess(Side side, double x) const override {
+    return mixed([&](double shift) { return rest_->expected_excess(side, x - shift); });
+  }
+  [[nodiscard]] double error() const override { return rest_->error(); }
+
+  [[nodiscard]] double quantile(double probability) const override {
+    const double own = rest_->quantile(probability);
+    const double low = own + points_.front().value;
+    const double high = own + points_.back().value;
+    if (cdf(low) >= probability || cdf(high) < probability) return cdf(low) >= probability ? low : high;
+    return numerics::find_root([&](double x) { return cdf(x) - probability; }, low, high, 1e-15 * (high - low));
+  }
+
+ private:
+  template <class Function>
+  [[nodiscard]] double mixed(const Function& function) const {
+    double sum = 0;
+    for (const auto& [value, probability] : points_) sum += probability * function(value);
+    return sum;
+  }
+
+  std::vector<Point> points_;
+  std::shared_ptr<const Law::Method> rest_;
+};
+
 /// The sums of the points and of a Poisson number of jumps, sorted, with those closer than `resolution` joined.
 std::vector<Point> convolve(const std::vector<Point>& points, double size, double mean, double reach,
                             double resolution) {
@@ -67,7 +106,8 @@ std::vector<Point> convolve(const std::vector<Point>& points, double size, doubl
 
 }  // namespace
 
-std::unique_ptr<const Law::Method> discrete_law(const std::vector<Model::Atom>& atoms, double time) {
+std::unique_ptr<const Law::Method> discrete_law(const std::vector<Model::Atom>& atoms, double time,
+                                                std::shared_ptr<const Law::Method> rest) {
   double resolution = 0;
   for (const auto& [size, rate] : atoms) resolution += 1e-14 * std::abs(size) * (10 + rate * time);
   std::vector<Point> points{{0, 1}};
@@ -79,7 +119,9 @@ std::unique_ptr<const Law::Method> discrete_law(const std::vector<Model::Atom>& 
     if (products > most_products || work > 10 * most_products) return nullptr;
     points = convolve(points, size, rate * time, reach, resolution);
   }
-  return std::make_unique<DiscreteLaw>(std::move(points), resolution);
+  if (!rest) return std::make_unique<DiscreteLaw>(std::move(points), resolution);
+  if (points.size() > most_copies) return nullptr;
+  return std::make_unique<ShiftedLaws>(std::move(points), std::move(rest));
 }
 
 }  // namespace levykit::model

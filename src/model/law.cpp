@@ -8,6 +8,17 @@
 
 namespace levykit {
 
+namespace {
+
+Model without_listed_sizes(const Model& model) {
+  Model rest("brownian", {});
+  for (const Model& term : model.terms())
+    rest = rest + (term.atoms().empty() ? term : Model("brownian", {{"sigma", term.sigma()}}));
+  return rest;
+}
+
+}  // namespace
+
 Law::Law(const Model& model, double time) {
   require(time > 0 && time < model::infinity, "the time is {}; it must be positive and finite", time);
   bool has_density = model.sigma() > 0;
@@ -21,6 +32,9 @@ Law::Law(const Model& model, double time) {
   }
   if (!has_density) method_ = model::discrete_law(model.atoms(), time);
   if (!method_) method_ = model::fourier_law(model, time);
+  if (has_density && method_->error() > 1e-10 && !model.atoms().empty())
+    if (auto mixture = model::discrete_law(model.atoms(), time, model::fourier_law(without_listed_sizes(model), time)))
+      method_ = std::move(mixture);
 }
 
 double Law::density(double x) const {

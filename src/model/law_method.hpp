@@ -24,8 +24,10 @@ namespace model {
 /// The law of the model's increment less its straight line, by Fourier inversion.
 [[nodiscard]] std::unique_ptr<const Law::Method> fourier_law(const Model& model, double time);
 
-/// The law of a Poisson sum of listed sizes, value by value; null if it has too many values.
-[[nodiscard]] std::unique_ptr<const Law::Method> discrete_law(const std::vector<Model::Atom>& atoms, double time);
+/// The law of a Poisson sum of listed sizes, value by value, plus an independent variable of the law `rest` if that is
+/// not null. The result is null if there are too many values.
+[[nodiscard]] std::unique_ptr<const Law::Method> discrete_law(const std::vector<Model::Atom>& atoms, double time,
+                                                              std::shared_ptr<const Law::Method> rest = {});
 
 }  // namespace model
 }  // namespace levykit

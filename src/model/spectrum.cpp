@@ -40,6 +40,8 @@ Spectrum::Spectrum(const Model& model, double time) : model_(model), time_(time)
     const double high = low * (quiet > 0 ? 2 : panel_ratio);
     quiet = cover(low, high, 0) ? quiet + 1 : 0;
     low = high;
+    // Listed sizes never let φ decay, and panels that cannot follow it would add only noise.
+    if (budget_ == 0 && !model.atoms().empty()) break;
   }
   error = std::max(error, 1e-14);
 }

@@ -109,7 +109,6 @@ std::size_t accept_gammas(double shape, std::size_t count, const double* normal,
   const double raised = shape < 1 ? shape + 1 : shape;
   const auto mode = all(raised - 1.0 / 3);
   const auto spread = all(1 / std::sqrt(9 * raised - 3));
-  std::size_t accepted = 0;
   for (std::size_t k = 0; k < count; k += hn::Lanes(d)) {
     const auto x = hn::LoadU(d, normal + k);
     const auto root = hn::MulAdd(spread, x, all(1));
@@ -123,8 +122,14 @@ std::size_t accept_gammas(double shape, std::size_t count, const double* normal,
       draw = hn::IfThenElseZero(exponent > all(-600), draw * hn::Exp(d, hn::Max(exponent, all(-600))));
     }
     const auto keep = hn::And(root > all(0), slack < all(0));
-    hn::StoreU(hn::Compress(draw, keep), d, out + accepted);
-    accepted += hn::CountTrue(d, keep);
+    hn::StoreU(hn::IfThenElse(keep, draw, all(-1)), d, out + k);
+  }
+  // Highway 1.0.3's Compress is slower than this.
+  std::size_t accepted = 0;
+  for (std::size_t k = 0; k < count; ++k) {
+    const double draw = out[k];
+    out[accepted] = draw;
+    accepted += draw >= 0 ? 1 : 0;
   }
   return accepted;
 }
@@ -232,7 +237,7 @@ void RandomStream::fill_exponential(std::span<double> draws) {
 void RandomStream::fill_gamma(double shape, std::span<double> draws) {
   HWY_ALIGN_MAX std::array<double, batch> normal;
   HWY_ALIGN_MAX std::array<double, batch> uniform;
-  HWY_ALIGN_MAX std::array<double, batch + granule> kept;
+  HWY_ALIGN_MAX std::array<double, batch> kept;
   while (!draws.empty()) {
     const std::size_t count = std::min(batch, (draws.size() / granule + 1) * granule);
     fill_normal({normal.data(), count});

@@ -172,6 +172,16 @@ def test_listed_sizes_give_a_discrete_law():
     assert model.law(2).quantile(0.99) == pytest.approx(0.1 * truth.ppf(0.99))
 
 
+def test_listed_sizes_beside_continuous_ones():
+    law = lk.Model("listed:sizes=1,rates=1 + exponential:rate=2,scale=1").law()
+
+    def claims_cdf(x):
+        return stats.poisson.pmf(np.arange(40), 2) @ np.r_[1, stats.gamma.cdf(x, np.arange(1, 40))]
+
+    assert law.cdf(1.5) == pytest.approx((claims_cdf(1.5) + claims_cdf(0.5)) / np.e, abs=1e-11)
+    assert law.quantile(law.cdf(1.5)) == pytest.approx(1.5)
+
+
 @pytest.mark.parametrize("name", ["cgmy:c=0.3,g=2,m=5,y=1.4", "stable:alpha=1.5,c_down=0.3,c_up=0.1", "vg:c=2,g=2,m=4"])
 def test_a_density_function_gives_the_same_model(name):
     family = lk.Model(name)
