@@ -9,3 +9,6 @@ from ._core import Model as Model
 from ._core import Simulation as Simulation
 from ._core import VectorModel as VectorModel
 from ._simulate import simulate as simulate
+from ._bound import bound as bound
+from ._bound import quantities as quantities
+from ._learn import learn as learn
