@@ -58,11 +58,11 @@ std::optional<double> Zone::utc_of(double local) {
     offset_ = static_cast<double>(info.first.offset.count());
   }
   if (info.result == date::local_info::nonexistent) return std::nullopt;
-  if (info.result == date::local_info::unique) {
+  if (!std::exchange(is_repeated_, info.result == date::local_info::ambiguous)) {
     has_turned_ = false;
     if (step != 0) last_step_ = step;
-    return local - offset_;
   }
+  if (!is_repeated_) return local - offset_;
   // The hour's second pass starts where the clock turns back, or where hourly rows repeat a time.
   const auto shift = static_cast<double>((info.first.offset - info.second.offset).count());
   has_turned_ |= step * last_step_ < 0 || (step == 0 && std::abs(last_step_) == shift);

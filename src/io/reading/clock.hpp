@@ -30,6 +30,7 @@ class Zone {
   double offset_ = 0;
   std::optional<double> last_local_;
   double last_step_ = 0;
+  bool is_repeated_ = false;
   bool has_turned_ = false;
 };
 

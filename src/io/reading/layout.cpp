@@ -137,21 +137,26 @@ bool counts_rows(const SampleColumn& column) {
 }
 
 /// Where a header that is one name short has left a field out: a time of day, or R's row names.
-std::optional<std::size_t> unnamed_field(const Row& names, const std::vector<SampleColumn>& columns) {
-  for (std::size_t j = 1; j < columns.size(); ++j)
-    if (columns[j].kind == CellKind::time_of_day) return j;
+std::optional<std::size_t> unnamed_field(const Row& names, const std::vector<SampleColumn>& columns, std::size_t reach) {
+  const bool is_short = names.cells.size() + 1 == reach;
+  // Separators at the ends of rows may hide that it is.
+  const bool may_be_short = names.cells.size() + 1 == columns.size() || names.reach() + 1 == reach;
+  for (std::size_t j = 1; j < columns.size(); ++j) {
+    const bool is_misnamed = !names.at(j).empty() && !names_a_time(names.at(j)) && simple_name(names.at(j)) != "hour";
+    if (columns[j].kind == CellKind::time_of_day && (is_short || (may_be_short && is_misnamed))) return j;
+  }
   const bool labels_rows = columns[0].kind == CellKind::date || counts_rows(columns[0]);
-  if (labels_rows && (!names_a_time(names.at(0)) || columns[1].kind == CellKind::date)) return 0;
+  if (is_short && labels_rows && (!names_a_time(names.at(0)) || columns[1].kind == CellKind::date)) return 0;
   return std::nullopt;
 }
 
 void name_columns(Layout& layout, std::vector<Row> header, const Body& body, std::size_t reach) {
   const auto merit = [&](const Row& row) { return std::pair(names_a_time(row.at(body.key)), row.filled()); };
   const auto chief = std::ranges::max_element(header, {}, merit);
-  if (chief->cells.size() + 1 == reach) {
-    if (const auto field = unnamed_field(*chief, layout.columns))
-      for (Row& row : header)
-        if (row.cells.size() + 1 == reach) row.cells.emplace(row.cells.begin() + static_cast<std::ptrdiff_t>(*field));
+  if (const auto field = unnamed_field(*chief, layout.columns, reach)) {
+    const std::size_t size = chief->cells.size();
+    for (Row& row : header)
+      if (row.cells.size() == size && *field <= size) row.cells.emplace(row.cells.begin() + static_cast<std::ptrdiff_t>(*field));
   }
   if (chief->cells.size() == 1 && reach > 1) return;  // A title, over columns that have no names.
   require(chief->cells.size() >= reach,

@@ -90,7 +90,7 @@ std::optional<double> ungrouped(std::string_view text, char decimal, int exponen
 
 }  // namespace
 
-bool parse_plain(std::string_view cell, double& number, char decimal) {
+[[gnu::flatten]] bool parse_plain(std::string_view cell, double& number, char decimal) {
   const char* end = cell.data() + cell.size();
   const auto parsed = fast_float::from_chars_advanced(
       cell.data(), end, number, fast_float::parse_options(fast_float::chars_format::general, decimal));
@@ -138,8 +138,7 @@ std::optional<char> NumberSurvey::decimal() const {
 NumberForm NumberSurvey::form(char decimal) const {
   NumberForm form;
   form.decimal = decimal;
-  form.bare_groups = grouped_ > 0 || whole_ + doubtful_ >= point_ + comma_ ||
-                     doubtful_cell_.find(decimal == '.' ? ',' : '.') != std::string::npos;
+  form.bare_groups = grouped_ > 0 || whole_ + doubtful_ >= point_ + comma_;
   std::size_t most = 0;
   for (const auto& [unit, count] : units_) {
     const bool is_sign = std::ranges::find(currency_signs, unit) != currency_signs.end();

@@ -58,7 +58,13 @@ std::size_t the_value_column(const Plan& plan) {
 
 std::vector<Condition> conditions_of(const Layout& layout, const std::vector<std::string>& terms) {
   std::vector<Condition> conditions;
+  std::vector<std::string>* last = nullptr;
   for (const std::string& term : terms) {
+    // The command line cuts at commas, so symbol=A,B arrives in two terms. It may mean either, or one name.
+    if (last != nullptr && term.find('=') == std::string::npos) {
+      last->insert(last->end(), {std::string(trimmed(term)), last->back() + "," + term});
+      continue;
+    }
     const std::size_t equals = term.find('=');
     require(equals != std::string::npos, "`--where` is {}; it must be like symbol=ABC or flag!=X", quote(term));
     std::string_view name = std::string_view(term).substr(0, equals);
@@ -66,7 +72,8 @@ std::vector<Condition> conditions_of(const Layout& layout, const std::vector<std
     const std::size_t index = layout.find(std::string(name), "--where");
     auto condition = std::ranges::find(conditions, index, &Condition::index);
     if (condition == conditions.end()) condition = conditions.insert(condition, {.index = index});
-    (bars ? condition->barred : condition->allowed).emplace_back(trimmed(std::string_view(term).substr(equals + 1)));
+    last = bars ? &condition->barred : &condition->allowed;
+    last->emplace_back(trimmed(std::string_view(term).substr(equals + 1)));
   }
   return conditions;
 }

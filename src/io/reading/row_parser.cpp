@@ -67,7 +67,7 @@ class RowParser {
  private:
   bool parse_time(Cells cells, const double* numbers, double& time) {
     const std::size_t first = plan_.times[0];
-    if (numbers != nullptr && plan_.time.is_numeric() && std::isfinite(numbers[first])) {
+    if (numbers != nullptr && std::isfinite(numbers[first])) {
       time = numbers[first];
       return true;
     }
@@ -220,7 +220,7 @@ void parse_frame(const Frame& frame, std::size_t begin, std::size_t end, const P
     (number && frame.columns[j].type != FrameColumn::Type::labels ? as_numbers : as_text).push_back(j);
   };
   for (const ValueColumn& value : plan.values) need(value.index, true);
-  for (const std::size_t j : plan.times) need(j, plan.time.is_numeric());
+  for (const std::size_t j : plan.times) need(j, plan.time.is_numeric() && plan.times.size() == 1);
   for (const Condition& condition : plan.conditions) need(condition.index, false);
   for (const WatchedColumn& watched : plan.watched) need(watched.index, false);
   if (plan.by) need(*plan.by, false);

@@ -33,13 +33,26 @@ double score(std::string_view text, Separator separator) {
   double understood = 0;
   RowSplitter rows;
   for (rows.start(text, separator); rows.next();) {
-    if (rows.cells().size() == 1 && separator.byte != '\n') continue;
+    const bool is_split = rows.cells().size() > 1;
+    if (!is_split && separator.byte != '\n') continue;
     for (const std::string_view cell : rows.cells())
-      if (const CellKind kind = kind_of(cell); kind != CellKind::text && kind != CellKind::missing)
+      if (const CellKind kind = kind_of(cell); kind == CellKind::number || (is_split && kind != CellKind::text && kind != CellKind::missing))
         understood +=
             static_cast<double>(std::ranges::count_if(cell, [](char c) { return is_digit(c) || is_letter(c); }));
   }
   return understood;
+}
+
+/// Whether a row of names stands above a row of data with as many fields.
+bool splits_a_header(std::string_view text, Separator separator) {
+  std::size_t names = 0;
+  RowSplitter rows;
+  for (rows.start(text.substr(0, 1 << 14), separator); rows.next();) {
+    const bool has_number = std::ranges::any_of(rows.cells(), is_number);
+    if (has_number && names > 1 && rows.cells().size() == names) return true;
+    names = has_number ? 0 : rows.cells().size();
+  }
+  return false;
 }
 
 /// "100,5" is one number or two. A header says which; without one, a first column that only rises is a counter.
@@ -92,7 +105,9 @@ Separator separator_of(std::string_view text, const std::string& name, const Rea
   double best_score = 0;
   for (const Candidate& candidate : std::span(candidates).first(candidates.size() - 1)) {
     // Spaces also cut numbers out of names and notes, so they must win clearly.
-    const double lead = candidate.separator.is_aligned() && best != nullptr && !best->separator.is_aligned() ? 1.25 : 1;
+    const bool is_rival = candidate.separator.is_aligned() && best != nullptr && !best->separator.is_aligned();
+    if (is_rival && splits_a_header(text, best->separator)) break;
+    const double lead = is_rival ? 1.25 : 1;
     if (const double points = score(lines, candidate.separator); points > lead * best_score) {
       best = &candidate;
       best_score = points;

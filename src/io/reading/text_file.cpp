@@ -96,7 +96,7 @@ void require_text(std::string_view head, const std::string& name) {
   require(!head.starts_with("PK\3\4"), "{} holds a zip archive, which is read only from its own path", name);
   require(!head.starts_with("\xFF\xFE") && !head.starts_with("\xFE\xFF"),
           "{} is in UTF-16; give `--encoding utf-16`, or save it as UTF-8", name);
-  require(head.substr(0, 256).find('\0') == std::string_view::npos && !head.starts_with("BZh9"),
+  require(std::ranges::count(head.substr(0, 256), '\0') < 2 && !head.starts_with("BZh9"),
           "{} is not UTF-8 text; levykit reads text tables (plain, gzip or zip) and .npy. Unpack other archives "
           "first, or name the `--encoding`",
           name);

@@ -156,6 +156,9 @@ std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
     const SampleColumn& column = layout.columns[j];
     const std::string name = simple_name(column.name);
     if (!is_free(j)) continue;
+    if (column.kind == CellKind::number && has_time_name(column) && j + 1 < layout.columns.size() &&
+        layout.columns[j + 1].kind == CellKind::time_of_day)
+      return {j, j + 1};
     if (column.kind == CellKind::time_of_day || is_one_of(name, {"time", "times", "date", "datetime", "timestamp"}))
       return {j};
     if (column.kind != CellKind::number || !is_one_of(name, {"t", "year", "datum"})) continue;
@@ -189,8 +192,9 @@ Type type_of(const Plan& plan) {
   const bool alone = plan.times.size() == 1;
   if (alone && column.typed != nullptr && column.typed->type == FrameColumn::Type::timestamps) return Type::seconds;
   const Type stamp = stamp_type(plan.layout, plan.times[0], true);
-  if (!alone)
-    return plan.times.size() == 2 && (stamp == Type::dates || stamp == Type::six_digits) ? stamp : Type::parts;
+  if (plan.times.size() == 2 && (stamp == Type::dates || stamp == Type::six_digits)) return stamp;
+  if (plan.times.size() == 2 && plan.layout.columns[plan.times[1]].kind == CellKind::time_of_day) return Type::excel;
+  if (!alone) return Type::parts;
   if (stamp != Type::none) return stamp;
   if (column.kind != CellKind::number) return column.kind == CellKind::time_of_day ? Type::time_of_day : Type::dates;
   // Day numbers from 1927 to 2064; a column that is merely called time is more often seconds or steps.
@@ -265,8 +269,8 @@ void settle_order(Plan& plan, std::optional<DateOrder> order, const ReadOn& read
   }
   if (!order) order = survey.order();
   require(order.has_value(),
-          "{}: every date in {}, such as {}, can be read day first or month first; give `--time-format day-first` or "
-          "`--time-format month-first`",
+          "{}: every date in {}, such as {}, can be read in more than one order; give `--time-format day-first`, "
+          "month-first or year-first",
           plan.layout.name, plan.layout.label(index), quote(column.cells.empty() ? "" : column.cells[0]));
   form.order =
       form.shape == DateParts::Shape::named_month && order == DateOrder::month_first ? DateOrder::day_first : *order;
@@ -341,10 +345,10 @@ void plan_times(Plan& plan, const Request& request, const ReadOn& read_on) {
   const bool has_pattern = options.time_format && options.time_format->find('%') != std::string::npos;
   const auto order = options.time_format && !has_pattern ? apply_format_word(form, *options.time_format) : std::nullopt;
   if (form.is_numeric() && !has_pattern) {
-    require(plan.times.size() == 1, "`--time-format` is for one column of numbers, but `--time` has several");
+    require(plan.times.size() == 1 || (plan.times.size() == 2 && form.type == Type::excel), "`--time-format` is for one column of numbers, but `--time` has several");
     form.number = number_form_of(column);
     form.typical_epoch = median_of(numbers_in(column));
-    form.has_clock = form.type != Type::excel ||
+    form.has_clock = form.type != Type::excel || plan.times.size() == 2 ||
                      !std::ranges::all_of(numbers_in(column), [](double day) { return day == std::floor(day); });
     return;
   }

@@ -2,8 +2,10 @@
 
 #include <date/date.h>
 
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <cstring>
 #include <sstream>
 
 #include "io/reading/cells.hpp"
@@ -133,14 +135,70 @@ bool TimeParser::parse_pattern(std::span<const std::string_view> cells) {
   return true;
 }
 
-bool TimeParser::parse(std::span<const std::string_view> cells, double& time) {
-  if (form_.is_numeric()) return form_.number.parse(cells[0], time);
+void TimeParser::remember(std::string_view cell) {
+  const std::size_t at = day_text_.size() + 1;
+  if (form_.type != Type::dates || at < 8 || cell.size() < at + 8 || !cell.starts_with(day_text_)) return;
+  if (is_digit(cell[at - 1]) || cell[at + 2] != ':' || cell[at + 5] != ':' || !is_digit(cell[at]) || !is_digit(cell[at + 7])) return;
+  const std::string_view tail = cell.substr(at + 8);
+  const std::size_t digits = tail.starts_with('.') ? std::min(tail.find_first_not_of("0123456789", 1), tail.size()) - 1 : 0;
+  if (digits > 9 || tail.find_first_of("APap") != std::string_view::npos || (digits == 0 && clock_.fraction != 0)) return;
+  model_ = cell;
+  clock_at_ = at;
+  fraction_digits_ = digits;
+}
+
+/// In a long file nearly every stamp differs from the last only in the digits of its clock.
+bool TimeParser::parse_like_the_last(std::string_view cell, double& time) {
+  const auto word = [](const char* bytes) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, bytes, sizeof bits);
+    return bits;
+  };
+  if (cell.size() != model_.size() || std::endian::native != std::endian::little) return false;
+  const auto differs = [&](std::size_t at) { return word(cell.data() + at) != word(model_.data() + at); };
+  for (std::size_t at = 0; at + 8 < clock_at_; at += 8)
+    if (differs(at)) return false;
+  // Each byte is now a digit's value, or 0 for a colon; adding 0x76 or 0x7F sets the top bit of any that is not.
+  const std::uint64_t digits = word(cell.data() + clock_at_) ^ word("00:00:00");
+  if (differs(clock_at_ - 8) || (((digits + 0x76767F76767F7676) | digits) & 0x8080808080808080) != 0) return false;
+  const std::uint64_t pairs = digits * 10 + (digits >> 8);
+  const int hour = static_cast<int>(pairs & 0xFF);
+  const int minute = static_cast<int>((pairs >> 24) & 0xFF);
+  const int second = static_cast<int>((pairs >> 48) & 0xFF);
+  bool fits = hour < 24 && minute < 60 && second < 60;
+
+  std::size_t at = clock_at_ + 8;
+  int fraction = 0;
+  if (fraction_digits_ > 0) {
+    if (cell[at++] != '.') return false;
+    for (const std::size_t end = at + fraction_digits_; at < end; ++at) {
+      if (!is_digit(cell[at])) return false;
+      fraction = 10 * fraction + (cell[at] - '0');
+    }
+  }
+  for (; at < cell.size(); ++at) fits &= cell[at] == model_[at];
+  time = (day_ * seconds_per_day + (3600 * hour + 60 * minute + second - clock_.offset)) +
+         fraction / powers_of_ten[fraction_digits_];
+  return fits;
+}
+
+bool TimeParser::parse_afresh(std::span<const std::string_view> cells, double& time) {
+  if (form_.is_numeric()) {
+    if (!form_.number.parse(cells[0], time)) return false;
+    if (cells.size() == 1) return true;
+    const bool fits = parse_time_of_day(trimmed(cells[1]), clock_) && !clock_.has_offset;
+    time += (clock_.seconds + clock_.fraction) / seconds_per_day;
+    return fits;
+  }
+  clock_at_ = 0;
   const bool fits = form_.type == Type::dates || form_.type == Type::six_digits ? parse_dates(cells)
                     : form_.type == Type::parts                                 ? parse_parts(cells)
                     : form_.type == Type::pattern ? parse_pattern(cells)
                                                   : parse_time_of_day(trimmed(cells[0]), clock_);
   time = (day_ * seconds_per_day + (clock_.seconds - clock_.offset)) + clock_.fraction;
-  return fits && clock_.has_offset == form_.has_offsets;
+  if (!fits || clock_.has_offset != form_.has_offsets) return false;
+  if (cells.size() == 1) remember(cells[0]);
+  return true;
 }
 
 void DateSurvey::see(std::string_view cell, const TimeForm& form) {
@@ -150,6 +208,7 @@ void DateSurvey::see(std::string_view cell, const TimeForm& form) {
   const auto [first, second, third] = date->parts;
   for (std::size_t i = 0; last_ && i < 3; ++i) changes_[i] += date->parts[i] != last_->parts[i] ? 1 : 0;
   last_ = date;
+  year_may_lead_ &= date->short_year && second <= 12 && third >= 1 && third <= 31;
   if (date->short_year) {
     first_parts_.set(first);
     last_parts_.set(third);
@@ -165,7 +224,8 @@ void DateSurvey::see(std::string_view cell, const TimeForm& form) {
 
 std::optional<DateOrder> DateSurvey::order() const {
   // In 24-01-31 only the pace tells the year from the day: it is the part that changes least.
-  const bool days_come_last = has_short_years() && changes_[2] > 2 * (changes_[0] + 1) && changes_[2] > 2 * changes_[1];
+  const bool days_come_last = year_may_lead_ && changes_[2] > 2 * (changes_[0] + 1) && changes_[2] > 2 * changes_[1];
+  if (days_come_last && changes_[1] == 0) return std::nullopt;  // One month by days, or one date by years.
   if (days_come_last || year_first_ > (day_first_ + month_first_) / 10) return DateOrder::year_first;
   if (day_first_ + month_first_ == 0) return std::nullopt;
   return day_first_ >= month_first_ ? DateOrder::day_first : DateOrder::month_first;

@@ -55,11 +55,16 @@ class TimeParser {
   explicit TimeParser(const TimeForm& form) : form_(form) {}
 
   /// False if the `cells` of the time columns are not in the form. `time` is in UTC if there is an offset.
-  bool parse(std::span<const std::string_view> cells, double& time);
+  bool parse(std::span<const std::string_view> cells, double& time) {
+    return (clock_at_ > 0 && parse_like_the_last(cells[0], time)) || parse_afresh(cells, time);
+  }
   /// The offset of the time just parsed, in seconds.
   [[nodiscard]] int offset() const { return clock_.offset; }
 
  private:
+  bool parse_like_the_last(std::string_view cell, double& time);
+  bool parse_afresh(std::span<const std::string_view> cells, double& time);
+  void remember(std::string_view cell);
   bool take_day(std::string_view& text);
   bool parse_dates(std::span<const std::string_view> cells);
   bool parse_parts(std::span<const std::string_view> cells);
@@ -69,6 +74,11 @@ class TimeParser {
   std::string day_text_;
   int day_ = 0;
   TimeOfDay clock_;
+
+  /// The last cell parsed afresh, if it had hh:mm:ss on the 24-hour clock, and where that and its fraction lie.
+  std::string model_;
+  std::size_t clock_at_ = 0;
+  std::size_t fraction_digits_ = 0;
 };
 
 /// Gathers what a column's dates say about the order of their parts and about their century.
@@ -86,6 +96,7 @@ class DateSurvey {
   std::size_t day_first_ = 0;
   std::size_t month_first_ = 0;
   std::size_t year_first_ = 0;
+  bool year_may_lead_ = true;
   std::array<std::size_t, 3> changes_{};
   std::optional<DateParts> last_;
   std::bitset<100> first_parts_;

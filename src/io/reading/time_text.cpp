@@ -137,29 +137,14 @@ bool take_offset(std::string_view& text, TimeOfDay& time) {
 }
 
 double take_fraction(std::string_view& text) {
-  constexpr std::array<double, 10> powers{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
   const Digits digits = take_digits(text, 9);
   while (starts_with_digit(text)) text.remove_prefix(1);
-  return digits.value / powers[digits.count];
-}
-
-/// The commonest form by far, "Thh:mm:ss", without the search among the others.
-bool take_iso_clock(std::string_view& text, int& hour, int& minute, int& second) {
-  if (text.size() < 9 || (text[0] != 'T' && text[0] != ' ') || text[3] != ':' || text[6] != ':') return false;
-  if (!(is_digit(text[1]) && is_digit(text[2]) && is_digit(text[4]) && is_digit(text[5]) && is_digit(text[7]) &&
-        is_digit(text[8])))
-    return false;
-  const auto pair = [&](std::size_t at) { return 10 * (text[at] - '0') + (text[at + 1] - '0'); };
-  hour = pair(1);
-  minute = pair(4);
-  second = pair(7);
-  text.remove_prefix(9);
-  return true;
+  return digits.value / powers_of_ten[digits.count];
 }
 
 /// Returns how many of the three were written, or 0 on a fault.
-int take_any_clock(std::string_view& text, int& hour, int& minute, int& second) {
-  std::ignore = take(text, "T") || take(text, ",") || take(text, ":") || take(text, "_");
+int take_clock(std::string_view& text, int& hour, int& minute, int& second) {
+  std::ignore = take(text, "T") || take(text, ", ") || take(text, ":") || take(text, "_");
   text = trimmed(text);
   const bool compact = digits_ahead(text) > 2;
   int count = 0;
@@ -217,7 +202,7 @@ bool parse_time_of_day(std::string_view text, TimeOfDay& time) {
   int hour = 0;
   int minute = 0;
   int second = 0;
-  const int count = take_iso_clock(text, hour, minute, second) ? 3 : take_any_clock(text, hour, minute, second);
+  const int count = take_clock(text, hour, minute, second);
   if (count == 0) return false;
   if (count == 3 && (take(text, ".") || take(text, ",") || take(text, ":") || starts_with_digit(text)))
     time.fraction = take_fraction(text);

@@ -22,6 +22,8 @@ struct DateParts {
 /// Days since 1970, if there is such a day.
 [[nodiscard]] std::optional<int> day_number(int year, int month, int day);
 
+inline constexpr std::array powers_of_ten{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+
 struct TimeOfDay {
   int seconds = 0;
   double fraction = 0;
