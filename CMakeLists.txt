@@ -18,9 +18,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -fno-math-errn
 add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-restrict>")
 
 include(cmake/dependencies.cmake)
+include(cmake/page_assets.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(levykit STATIC ${sources})
+add_library(levykit STATIC ${sources} ${LEVYKIT_PAGE_ASSETS})
 add_library(levykit::levykit ALIAS levykit)
 target_compile_features(levykit PUBLIC cxx_std_20)
 target_include_directories(levykit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)

@@ -7,6 +7,7 @@
 
 #include "levykit/core/options.hpp"
 #include "levykit/io/output_file.hpp"
+#include "levykit/report/page.hpp"
 
 namespace levykit::cli {
 
@@ -16,13 +17,16 @@ struct Output {
   std::function<Value()> json;
   /// If set, this writes standard output in place of `text`, piece by piece: for tables that may be long.
   std::function<void(io::OutputFile&)> stream;
+  std::function<Page()> page;  ///< If unset, a report shows `text`.
 };
 
 /// The output of any result that has fields and a `text` in the report part.
 template <class Result>
 Output output_of(Result result) {
   const auto held = std::make_shared<const Result>(std::move(result));
-  return {.text = [held] { return text(*held); }, .json = [held] { return to_value(*held); }};
+  Output output{.text = [held] { return text(*held); }, .json = [held] { return to_value(*held); }};
+  if constexpr (requires { page(*held); }) output.page = [held] { return page(*held); };
+  return output;
 }
 
 using Arguments = std::vector<std::string>;

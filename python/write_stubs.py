@@ -14,7 +14,7 @@ spec.loader.exec_module(core)
 
 generator = StubGen(module=core, include_private=True, quiet=True)
 generator.put(core)
-imports = "import numpy\nimport numpy.typing\nimport typing\nfrom ._table import Table\n"
+imports = "import numpy\nimport numpy.typing\nimport os\nimport typing\nfrom ._table import Table\n"
 path.with_name("_core.pyi").write_text(imports + generator.get())
 
 lines = ["from collections.abc import Sequence", "from typing import Any, Literal, TypedDict", "import numpy.typing"]

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "levykit/io/json.hpp"
+#include "levykit/report/page.hpp"
 #include "module.hpp"
 
 namespace levykit::python {
@@ -12,6 +13,9 @@ namespace levykit::python {
 [[nodiscard]] nb::object json_dict(const Value& value);
 /// `Name(field=value, ...)`.
 [[nodiscard]] nb::object fields_repr(nb::handle self);
+
+/// Gives a result's class `plot`, `report` and a notebook view, all made from its page.
+void bind_page(nb::handle type, Page (*page_of)(nb::handle self));
 
 template <Described T>
 nb::class_<T> bind_result(nb::module_& module);
@@ -82,6 +86,8 @@ nb::class_<T> bind_result(nb::module_& module) {
       return fields_repr(self.h);
     }
   });
+  if constexpr (requires(const T& self) { page(self); })
+    bind_page(result, [](nb::handle self) { return page(nb::cast<const T&>(self)); });
   result.def("__getstate__", [](const T& self) { return to_python(to_value(self, Detail::whole)); });
   result.def("__setstate__",
              [](T& self, nb::handle state) { new (&self) T(from_value<T>(from_python(state), "the pickle")); });

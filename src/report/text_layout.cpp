@@ -9,7 +9,6 @@ namespace levykit::report {
 namespace {
 
 constexpr std::size_t page_width = 100;
-constexpr std::size_t label_width = 12;
 
 std::size_t width_of(std::string_view text) {
   return std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; });
@@ -35,15 +34,15 @@ std::string range(const Interval& interval, int digits) {
   return figure(interval.lower, digits) + " to " + figure(interval.upper, digits);
 }
 
-std::string labelled(std::string_view label, std::string_view text) {
+std::string labelled(std::string_view label, std::string_view text, std::size_t column) {
   std::string lines;
-  std::string line = fmt::format("{:{}}", label, label_width - 1);
+  std::string line = fmt::format("{:{}}", label, column - 1);
   for (bool first = true; !text.empty(); first = false) {
     const std::string_view word = text.substr(0, text.find(' '));
     text.remove_prefix(std::min(text.size(), word.size() + 1));
     if (!first && width_of(line) + 1 + width_of(word) > page_width) {
       lines += line + "\n";
-      line.assign(label_width - 1, ' ');
+      line.assign(column - 1, ' ');
     }
     line += fmt::format(" {}", word);
   }

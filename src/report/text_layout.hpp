@@ -16,8 +16,10 @@ namespace levykit::report {
 /// "lower to upper".
 [[nodiscard]] std::string range(const Interval& interval, int digits = 3);
 
+inline constexpr std::size_t label_width = 12;
+
 /// A label and its text, wrapped under the text's first column.
-[[nodiscard]] std::string labelled(std::string_view label, std::string_view text);
+[[nodiscard]] std::string labelled(std::string_view label, std::string_view text, std::size_t column = label_width);
 /// Rows in aligned columns; the first row is the heading.
 [[nodiscard]] std::string columns(const std::vector<std::vector<std::string>>& rows);
 [[nodiscard]] std::string warning_lines(std::span<const Warning> warnings);

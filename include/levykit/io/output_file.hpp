@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -21,10 +22,15 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string path_;
+  std::string target_;  ///< The path, with links followed.
   std::string temporary_;
+  std::atomic<const char*>* listing_ = nullptr;
   std::FILE* file_ = nullptr;
 };
 
 void write_file(const std::string& path, std::string_view bytes);
+
+/// Removes what every uncommitted `OutputFile` has written. Safe in the handler of a signal that ends the program.
+void remove_unfinished_files() noexcept;
 
 }  // namespace levykit::io
