@@ -30,7 +30,8 @@ std::string entry(const Option& option) {
   std::string initial = option.initial.is_null() ? "" : option.initial.brief();
   std::erase(initial, '"');
   if (!initial.empty() && initial != "false") text += " [" + initial + "]";
-  return entry(flag + (is_path ? " PATH" : placeholders.at(static_cast<std::size_t>(option.type))), text, option_column);
+  return entry(flag + (is_path ? " PATH" : placeholders.at(static_cast<std::size_t>(option.type))), text,
+               option_column);
 }
 
 std::string section(std::string_view heading, const std::string& body) {
@@ -45,7 +46,9 @@ std::size_t rank_of(const Command& command) {
 
 }  // namespace
 
-bool is_negatable(const Option& option) { return option.type == Option::Type::flag && option.initial.brief() != "false"; }
+bool is_negatable(const Option& option) {
+  return option.type == Option::Type::flag && option.initial.brief() != "false";
+}
 
 std::string overview(const std::vector<Command>& commands, const std::string& group) {
   std::vector<const Command*> listed;
@@ -56,7 +59,8 @@ std::string overview(const std::vector<Command>& commands, const std::string& gr
   std::string examples;
   for (const Command* command : listed) {
     entries += entry(command->name, command->description, command_column);
-    if (!command->examples.empty() && std::ranges::count(examples, '\n') < 4) examples += "  " + command->examples[0] + "\n";
+    if (!command->examples.empty() && std::ranges::count(examples, '\n') < 4)
+      examples += "  " + command->examples[0] + "\n";
   }
   const std::string usage = fmt::format("  levykit {} [options]\n", group.empty() ? "COMMAND ..." : group + " NAME");
   return "levykit says how a series jumps: its Lévy density, jump rates and risk, with intervals.\n" +
@@ -70,7 +74,9 @@ std::string help_of(const Command& command, const std::vector<Option>& shared) {
   const std::array groups{options_of(series), options_of(read)};
   std::array<std::string, 3> entries;
   for (const Option& option : command.options) {
-    const auto lists_it = [&](const std::vector<Option>& group) { return std::ranges::count(group, option.help, &Option::help) > 0; };
+    const auto lists_it = [&](const std::vector<Option>& group) {
+      return std::ranges::count(group, option.help, &Option::help) > 0;
+    };
     entries.at(std::ranges::find_if(groups, lists_it) - groups.begin()) += entry(option);
   }
   std::string examples;
@@ -78,7 +84,8 @@ std::string help_of(const Command& command, const std::vector<Option>& shared) {
   std::string output;
   for (const Option& option : shared) output += entry(option);
   const std::string argument = command.argument.empty() ? "" : " " + command.argument;
-  return command.description + ".\n" + section("Usage", fmt::format("  levykit {}{} [options]\n", command.name, argument)) +
+  return command.description + ".\n" +
+         section("Usage", fmt::format("  levykit {}{} [options]\n", command.name, argument)) +
          section("Examples", examples) + section("The series", entries[0]) + section("Options", entries[2]) +
          section("Reading files", entries[1]) + section("Output", output);
 }

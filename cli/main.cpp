@@ -32,9 +32,10 @@ struct OutputOptions {
   bool quiet = false;
 
   static constexpr auto fields() {
-    return std::tuple{field("json", &OutputOptions::json, "Write the whole result as JSON; - is standard output, alone"),
-                      field("report", &OutputOptions::report, "Write a report: one HTML page that works offline"),
-                      field("quiet", &OutputOptions::quiet, "Print no summary and no progress bar")};
+    return std::tuple{
+        field("json", &OutputOptions::json, "Write the whole result as JSON; - is standard output, alone"),
+        field("report", &OutputOptions::report, "Write a report: one HTML page that works offline"),
+        field("quiet", &OutputOptions::quiet, "Print no summary and no progress bar")};
   }
 };
 
@@ -76,10 +77,13 @@ void add_flag(CLI::App& app, const Option& option) {
     return;
   }
   const bool several = option.type == range || option.type == numbers || option.type == texts;
-  CLI::Option* added = app.add_option(name, [&option, several](const CLI::results_t& words) {
-    option.set(several ? to_value(words) : Value{words.back()});
-    return true;
-  }, "");
+  CLI::Option* added = app.add_option(
+      name,
+      [&option, several](const CLI::results_t& words) {
+        option.set(several ? to_value(words) : Value{words.back()});
+        return true;
+      },
+      "");
   added->take_all();
   if (several) added->delimiter(',');
   if (option.type == range) added->expected(2);
@@ -128,7 +132,8 @@ void protect_data(const Arguments& words, const Arguments& inputs) {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored)) continue;
     for (const std::string& input : inputs)
-      require(!std::filesystem::equivalent(path, input, ignored), "`{}` would overwrite the input {}; name another file", flag, input);
+      require(!std::filesystem::equivalent(path, input, ignored),
+              "`{}` would overwrite the input {}; name another file", flag, input);
     constexpr std::array data{".csv", ".tsv", ".txt", ".dat", ".gz", ".zip", ".npy", ".parquet", ".xlsx"};
     require(flag == "--output" || std::ranges::count(data, path.extension().string()) == 0,
             "`{}` would overwrite {}, which looks like data; name another file", flag, path.string());
@@ -138,7 +143,9 @@ void protect_data(const Arguments& words, const Arguments& inputs) {
 std::string shell_line(const Arguments& words) {
   std::string line = "levykit";
   for (const std::string& word : words) {
-    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || std::strchr("_-+=.,/:%@", c) != nullptr; };
+    const auto is_plain = [](unsigned char c) {
+      return std::isalnum(c) != 0 || std::strchr("_-+=.,/:%@", c) != nullptr;
+    };
     std::string quoted;
     for (const char byte : word) quoted += byte == '\'' ? "'\\''" : std::string(1, byte);
     line += !word.empty() && std::ranges::all_of(word, is_plain) ? " " + word : " '" + quoted + "'";

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <tuple>
 
 #include "levykit/io/output_file.hpp"
 #include "levykit/io/printable.hpp"
@@ -51,7 +52,8 @@ std::string highlighted(std::string_view text) {
   while (!text.empty()) {
     const std::size_t end = std::min(text.find('\n'), text.size() - 1) + 1;
     const std::size_t label = label_size(text.substr(0, end - 1));
-    if (label > 0) shown += fmt::format("{}{}{}", text.starts_with("Warning") ? yellow : bold, text.substr(0, label), plain);
+    if (label > 0)
+      shown += fmt::format("{}{}{}", text.starts_with("Warning") ? yellow : bold, text.substr(0, label), plain);
     shown += text.substr(label, end - label);
     text.remove_prefix(end);
   }

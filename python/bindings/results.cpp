@@ -30,7 +30,8 @@ nb::object fields_repr(nb::handle self) {
 void bind_page(nb::handle type, Page (*page_of)(nb::handle self)) {
   nb::cpp_function_def(
       [page_of](nb::handle self, nb::handle name, nb::handle axes) {
-        return nb::module_::import_("levykit._plot").attr("plot")(to_python(to_value(page_of(self).figures())), name, axes);
+        return nb::module_::import_("levykit._plot")
+            .attr("plot")(to_python(to_value(page_of(self).figures())), name, axes);
       },
       nb::scope(type), nb::name("plot"), nb::is_method(), nb::arg("name") = nb::none(), nb::arg("axes") = nb::none(),
       nb::sig("def plot(self, name: str | None = None, axes: typing.Any = None) -> typing.Any"),
@@ -42,8 +43,9 @@ void bind_page(nb::handle type, Page (*page_of)(nb::handle self)) {
       },
       nb::scope(type), nb::name("report"), nb::is_method(), nb::arg("path"),
       nb::sig("def report(self, path: str | os.PathLike[str]) -> None"), "Writes the page that `--report` writes.");
-  nb::cpp_function_def([page_of](nb::handle self) { return to_python({to_html_fragment(page_of(self))}); }, nb::scope(type),
-                       nb::name("_repr_html_"), nb::is_method(), nb::sig("def _repr_html_(self) -> str"));
+  nb::cpp_function_def([page_of](nb::handle self) { return to_python({to_html_fragment(page_of(self))}); },
+                       nb::scope(type), nb::name("_repr_html_"), nb::is_method(),
+                       nb::sig("def _repr_html_(self) -> str"));
 }
 
 }  // namespace levykit::python

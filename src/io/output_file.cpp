@@ -30,7 +30,7 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
     file_ = stdout;
     return;
   }
-  struct stat old {};
+  struct stat old{};
   const bool exists = stat(path_.c_str(), &old) == 0;
   // A device or a pipe must be written in place: a rename would replace it.
   if (exists && !S_ISREG(old.st_mode)) {
@@ -44,7 +44,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   static std::atomic<int> serial = 0;
   temporary_ = fmt::format("{}.{}-{}.part", target_, getpid(), serial++);
   // A file that was private stays so.
-  const int descriptor = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
+  const int descriptor =
+      open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
   if (descriptor < 0 || (file_ = fdopen(descriptor, "w")) == nullptr) fail();
   listing_ = list_unfinished(temporary_.c_str());
 }

@@ -24,7 +24,8 @@ TEST(TableForms, EveryLayoutGivesTheSameRows) {
       {"date\tclose\r2024-01-30\t1.5\r2024-01-31\t1,234.5\r"},
       {"date|close|\n2024-01-30|1.5|\n2024-01-31|1234.5|\n"},
       {"sep=;\ndate;close\n2024-01-30;1.5\n2024-01-31;1234.5\n"},
-      {"Date        Adj Close  Open\n----------  ---------  ----\n2024-01-30        1.5     9\n2024-01-31    1,234.5     9\n"},
+      {"Date        Adj Close  Open\n----------  ---------  ----\n2024-01-30        1.5     9\n2024-01-31    1,234.5   "
+       "  9\n"},
       {"Date          Close\nJan 30, 2024    1.5\nJan 31, 2024  1234.5\n"},
       {"\"date\" \"close\"\n\"1\" 2024-01-30 1.5\n\"2\" 2024-01-31 1234.5\n"},
       {"\"\",\"date\",\"x\"\n\"1\",2024-01-30,1.5\n\"2\",2024-01-31,1234.5\n"},
@@ -59,10 +60,10 @@ TEST(TableForms, EveryLayoutGivesTheSameRows) {
 
 TEST(TableForms, NumbersInEveryDress) {
   const std::vector<std::pair<std::string, double>> cases{
-      {"+1.5e3", 1500},        {"$1,234.50", 1234.5},   {"-$1,234.50", -1234.5},      {"($1,234.50)", -1234.5},
-      {"1.234,5 €", 1234.5},   {"1 234,5", 1234.5},     {"1\u202F234,5", 1234.5},     {"1'234.5", 1234.5},
-      {"12,34,567.5", 1234567.5}, {"1.1%", 0.011},      {"−0,5 %", -0.005},           {"12.5-", -12.5},
-      {"USD 12.5", 12.5},      {"12.5 mm", 12.5},       {"1.234.567", 1234567},       {".5", 0.5}};
+      {"+1.5e3", 1500},           {"$1,234.50", 1234.5}, {"-$1,234.50", -1234.5},  {"($1,234.50)", -1234.5},
+      {"1.234,5 €", 1234.5},      {"1 234,5", 1234.5},   {"1\u202F234,5", 1234.5}, {"1'234.5", 1234.5},
+      {"12,34,567.5", 1234567.5}, {"1.1%", 0.011},       {"−0,5 %", -0.005},       {"12.5-", -12.5},
+      {"USD 12.5", 12.5},         {"12.5 mm", 12.5},     {"1.234.567", 1234567},   {".5", 0.5}};
   for (const auto& [cell, number] : cases)
     EXPECT_THAT(read_text("date;x\n2024-01-30;" + cell).values, ElementsAre(number)) << cell;
   EXPECT_THAT(read_text("price\n100,5\n101\n99,25\n").values, ElementsAre(100.5, 101, 99.25));
@@ -72,13 +73,32 @@ TEST(TableForms, NumbersInEveryDress) {
 
 TEST(TableForms, TimesInEveryForm) {
   const double time = january_30 + 15 * 3600 + 4 * 60;
-  for (const char* cell :
-       {"2024-01-30T15:04:00", "2024-01-30 15:04", "2024-01-30T15:04:00.000Z", "2024-01-30T20:34:00+05:30",
-        "2024-01-30 10:04:00 -0500", "2024-01-30 10:04:00 EST", "2024/1/30 3:04 PM", "1/30/2024 03:04:00 pm",
-        "30.01.2024 16:04:00.000 GMT+0100", "30-Jan-24 15:04", "30JAN2024:15:04:00", "Tue, 30 Jan 2024 15:04:00 GMT",
-        "January 30th, 2024 15:04", "30. Januar 2024 15.04", "2024年1月30日 15:04", "20240130T150400Z", "202401301504",
-        "20240130150400", "20240130;1504", "2024.01.30;15:04", "45321;15:04", "45321.627777778", "1706627040",
-        "1706627040.0", "1706627040000", "1706627040000000000"}) {
+  for (const char* cell : {"2024-01-30T15:04:00",
+                           "2024-01-30 15:04",
+                           "2024-01-30T15:04:00.000Z",
+                           "2024-01-30T20:34:00+05:30",
+                           "2024-01-30 10:04:00 -0500",
+                           "2024-01-30 10:04:00 EST",
+                           "2024/1/30 3:04 PM",
+                           "1/30/2024 03:04:00 pm",
+                           "30.01.2024 16:04:00.000 GMT+0100",
+                           "30-Jan-24 15:04",
+                           "30JAN2024:15:04:00",
+                           "Tue, 30 Jan 2024 15:04:00 GMT",
+                           "January 30th, 2024 15:04",
+                           "30. Januar 2024 15.04",
+                           "2024年1月30日 15:04",
+                           "20240130T150400Z",
+                           "202401301504",
+                           "20240130150400",
+                           "20240130;1504",
+                           "2024.01.30;15:04",
+                           "45321;15:04",
+                           "45321.627777778",
+                           "1706627040",
+                           "1706627040.0",
+                           "1706627040000",
+                           "1706627040000000000"}) {
     const std::string header = std::string_view(cell).find(';') == std::string::npos ? "date;x\n" : "date;time;x\n";
     Series series;
     EXPECT_NO_THROW(series = read_text(header + cell + ";1\n" + cell + ";2\n")) << cell;
@@ -86,9 +106,11 @@ TEST(TableForms, TimesInEveryForm) {
   }
   for (const char* month : {"2024-01", "Jan 2024", "01/2024", "202401", "2024M01", "2024-Q1"})
     EXPECT_THAT(read_text(fmt::format("date,x\n{},1", month)).times, ElementsAre(january_30 - 29 * day)) << month;
-  EXPECT_THAT(read_text("when,x\nTue Jan 30 15:04:00 2024,1", {.time = {"when"}, .time_format = "%a %b %d %H:%M:%S %Y"}).times,
-              ElementsAre(time));
-  EXPECT_THAT(read_text("date,x\n01/02/2024 00:01,1", {.time_format = "%d/%m/%Y"}).times, ElementsAre(january_30 + 2 * day + 60));
+  EXPECT_THAT(
+      read_text("when,x\nTue Jan 30 15:04:00 2024,1", {.time = {"when"}, .time_format = "%a %b %d %H:%M:%S %Y"}).times,
+      ElementsAre(time));
+  EXPECT_THAT(read_text("date,x\n01/02/2024 00:01,1", {.time_format = "%d/%m/%Y"}).times,
+              ElementsAre(january_30 + 2 * day + 60));
   EXPECT_THAT(read_text("date,x\n01022024,1", {.time_format = "%d%m%Y"}).times, ElementsAre(january_30 + 2 * day));
   const Series plain = read_text("time,value\n0,1\n0.5,2\n");
   EXPECT_EQ(plain.axis, TimeAxis::numbers);
@@ -131,17 +153,20 @@ TEST(TableForms, ZonesAndSessions) {
   }
   EXPECT_THAT(refusal_of("2024-03-10 02:30,1", {.timezone = "America/New_York"}), HasSubstr("skip 2024-03-10 02:30"));
   const std::string hours = lines_of(72, [](int i) { return fmt::format("{},{}", 1'706'572'800 + 3600 * i, i); });
-  EXPECT_THAT(read_text(hours, {.from = "2024-01-31", .to = "2024-01-31", .session = "09:30-11:00 America/New_York"}).values,
-              ElementsAre(39, 40));
+  EXPECT_THAT(
+      read_text(hours, {.from = "2024-01-31", .to = "2024-01-31", .session = "09:30-11:00 America/New_York"}).values,
+      ElementsAre(39, 40));
   EXPECT_THAT(read_text(hours, {.to = "2024-01", .session = "23:00-00:00"}).values, ElementsAre(0, 23, 24, 47));
-  EXPECT_THAT(read_text("2024-01-30T09:00-05:00,1\n2024-01-30T10:00-05:00,2", {.session = "09:30-16:00"}).values, ElementsAre(2));
+  EXPECT_THAT(read_text("2024-01-30T09:00-05:00,1\n2024-01-30T10:00-05:00,2", {.session = "09:30-16:00"}).values,
+              ElementsAre(2));
 }
 
 TEST(TableForms, ARowOutOfFormIsRefusedByLine) {
   const std::string rows = lines_of(30, [](int i) { return fmt::format("2024-01-{:02},{}.25,7", i + 1, 100 + i); });
-  for (const char* row : {"2024-02-30,1,7", "01/02/2024,1,7", "2024-02-01T00:00Z,1,7", "2024-02-01,4o,7", "2024-02-01,inf,7",
-                          "2024-02-01,\"1,5\",7", "2024-02-01,\"1,234\",7", "2024-02-01,5%,7", "2024-02-01,1.2M,7",
-                          "2024-02-01,4,000.5,7", "2024-02-01,40", "2024-02-01,1,\"open", "a note"}) {
+  for (const char* row :
+       {"2024-02-30,1,7", "01/02/2024,1,7", "2024-02-01T00:00Z,1,7", "2024-02-01,4o,7", "2024-02-01,inf,7",
+        "2024-02-01,\"1,5\",7", "2024-02-01,\"1,234\",7", "2024-02-01,5%,7", "2024-02-01,1.2M,7",
+        "2024-02-01,4,000.5,7", "2024-02-01,40", "2024-02-01,1,\"open", "a note"}) {
     EXPECT_THAT(refusal_of("date,close,size\n" + rows + row + "\n" + rows), HasSubstr("line 32 of")) << row;
   }
   EXPECT_THAT(refusal_of("date,close,size\n2024-13-45,1,7\n" + rows), HasSubstr("line 2 of"));
@@ -163,15 +188,21 @@ TEST(TableForms, RefusalsNameTheRemedy) {
 
 TEST(TableForms, SeveralSeriesAreNeverReadAsOne) {
   const auto stamp = [](int i) { return 1'706'572'800 + 60 * i; };
-  const auto stacked = [&](int i) { return fmt::format("{},{},{}", stamp(i % 30'000), i < 30'000 ? "A" : "B", 100 + i % 7); };
+  const auto stacked = [&](int i) {
+    return fmt::format("{},{},{}", stamp(i % 30'000), i < 30'000 ? "A" : "B", 100 + i % 7);
+  };
   const auto panel = [&](int i) { return fmt::format("{},{},{}", stamp(i / 2), i % 2 == 0 ? "A" : "B", 100 + i % 7); };
-  const auto feed = [&](int i) { return fmt::format("{},{},{}", stamp(i), i % 3 == 0 ? "A" : "B", (i % 3 == 0 ? 900 : 100) + i % 2); };
+  const auto feed = [&](int i) {
+    return fmt::format("{},{},{}", stamp(i), i % 3 == 0 ? "A" : "B", (i % 3 == 0 ? 900 : 100) + i % 2);
+  };
   for (const std::string& rows : {lines_of(60'000, stacked), lines_of(200, panel), lines_of(200, feed)}) {
     EXPECT_THAT(refusal_of("time,ticker,price\n" + rows), HasSubstr("`--where ticker=A`"));
     EXPECT_THAT(refusal_of("time,firm,price\n" + rows), HasSubstr("`--where firm=A`"));
     EXPECT_THAT(refusal_of(rows, {.value = "3"}), HasSubstr("`--where 2=A`"));
   }
-  const auto trades = [&](int i) { return fmt::format("{},{},{}", stamp(i / 3), i % 5 < 2 ? "buy" : "sell", i % 5 < 2 ? 100.01 : 100); };
+  const auto trades = [&](int i) {
+    return fmt::format("{},{},{}", stamp(i / 3), i % 5 < 2 ? "buy" : "sell", i % 5 < 2 ? 100.01 : 100);
+  };
   EXPECT_EQ(read_text("time,side,price\n" + lines_of(500, trades)).values.size(), 500);
 
   const ScratchFile one(lines_of(50, [&](int i) { return fmt::format("{},{}", stamp(i), 100 + i); }), "one.csv");

@@ -30,8 +30,10 @@ std::string written(std::int64_t cents, const std::string& group, char decimal) 
 RC_GTEST_PROP(Table, WhatIsWrittenInAnyDialectIsReadBack, ()) {
   const auto separator = one_of<std::string>({",", ";", "\t", "|", ", "});
   const auto line_end = one_of<std::string>({"\n", "\r\n", "\r"});
-  const auto [group, decimal] = one_of<std::pair<std::string, char>>({{"", '.'}, {"", ','}, {",", '.'}, {".", ','}, {" ", ','}});
-  const auto pattern = one_of<std::string>({"%FT%T", "%F %TZ", "%d/%m/%Y %T", "%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %T", "%b %d, %Y %T", "%Y%m%d %H%M%S"});
+  const auto [group, decimal] =
+      one_of<std::pair<std::string, char>>({{"", '.'}, {"", ','}, {",", '.'}, {".", ','}, {" ", ','}});
+  const auto pattern = one_of<std::string>(
+      {"%FT%T", "%F %TZ", "%d/%m/%Y %T", "%m/%d/%Y %I:%M:%S %p", "%d.%m.%Y %T", "%b %d, %Y %T", "%Y%m%d %H%M%S"});
   const bool quote_all = one_of<int>({0, 1}) == 1;
   const auto cell = [&](const std::string& text) {
     return quote_all || text.find(separator[0]) != std::string::npos ? '"' + text + '"' : text;
@@ -58,8 +60,9 @@ RC_GTEST_PROP(Table, WhatIsWrittenInAnyDialectIsReadBack, ()) {
 TEST(Table, ChunksAreTheWholeSeriesForAnyNumberOfThreads) {
   constexpr int rows = 120'000;
   const ScratchFile file("time,note,price\r\n" + lines_of(rows, [](int i) {
-    return fmt::format("2024-01-30T00:00:00.{:06},{},{}\r", i, i % 100 == 0 ? "\"two\r\nlines\"" : "a line of text", i);
-  }));
+                           return fmt::format("2024-01-30T00:00:00.{:06},{},{}\r", i,
+                                              i % 100 == 0 ? "\"two\r\nlines\"" : "a line of text", i);
+                         }));
   const Series whole = read_series({file.path});
   ASSERT_EQ(whole.values.size(), rows);
   for (int i = 0; i < rows; ++i) {
@@ -108,7 +111,8 @@ TEST(Table, ColumnsStayAlignedAndGroupsStayApart) {
 }
 
 TEST(Csv, TextStaysTextAndNumbersStayNumbers) {
-  const Value rows = parse_json(R"([{"key": "=1+1", "rate": {"value": -0.1, "lower": null}}, {"key": "a,\"b\""}])", "rows");
+  const Value rows =
+      parse_json(R"([{"key": "=1+1", "rate": {"value": -0.1, "lower": null}}, {"key": "a,\"b\""}])", "rows");
   EXPECT_EQ(to_csv(rows), "key,rate,rate_lower\n'=1+1,-0.1,\n\"a,\"\"b\"\"\",,\n");
 }
 

@@ -11,15 +11,16 @@ struct Axis {
   enum class Scale { linear, log, time };
 
   std::string label;
-  Scale scale = Scale::linear;  ///< Times are seconds since 1970.
-  bool percent = false;         ///< Ticks show fractions as percentages.
-  std::vector<double> limits;   ///< Lowest and highest; empty to fit the data.
+  Scale scale = Scale::linear;          ///< Times are seconds since 1970.
+  bool percent = false;                 ///< Ticks show fractions as percentages.
+  std::vector<double> limits;           ///< Lowest and highest; empty to fit the data.
   std::vector<std::string> categories;  ///< If any, the names of positions 0, 1, 2 and so on.
 
   static constexpr auto fields() {
     return std::tuple{field("label", &Axis::label, "What it measures"), field("scale", &Axis::scale, "Its scale"),
                       field("percent", &Axis::percent, "Whether ticks are percentages"),
-                      field("limits", &Axis::limits, "Lowest and highest; empty to fit the data"), field("categories", &Axis::categories, "The names of positions 0, 1, 2 and so on")};
+                      field("limits", &Axis::limits, "Lowest and highest; empty to fit the data"),
+                      field("categories", &Axis::categories, "The names of positions 0, 1, 2 and so on")};
   }
 };
 constexpr auto choices(Axis::Scale /*tag*/) { return std::array{"linear", "log", "time"}; }
@@ -36,9 +37,12 @@ struct Curve {
   std::vector<double> upper;  ///< A band's upper edge.
 
   static constexpr auto fields() {
-    return std::tuple{field("label", &Curve::label, "Its entry in the legend"), field("style", &Curve::style, "How it is drawn"),
-                      field("colour", &Curve::colour, "As #rrggbb"), field("x", &Curve::x, "Across"),
-                      field("y", &Curve::y, "Up; a band's lower edge"), field("upper", &Curve::upper, "A band's upper edge")};
+    return std::tuple{field("label", &Curve::label, "Its entry in the legend"),
+                      field("style", &Curve::style, "How it is drawn"),
+                      field("colour", &Curve::colour, "As #rrggbb"),
+                      field("x", &Curve::x, "Across"),
+                      field("y", &Curve::y, "Up; a band's lower edge"),
+                      field("upper", &Curve::upper, "A band's upper edge")};
   }
 };
 constexpr auto choices(Curve::Style /*tag*/) { return std::array{"line", "dashed", "points", "band", "shade", "bars"}; }
@@ -53,9 +57,12 @@ struct Figure {
   bool wide = false;
 
   static constexpr auto fields() {
-    return std::tuple{field("name", &Figure::name, "What plot selects it by"), field("title", &Figure::title, "Its title"),
-                      field("x", &Figure::x, "The axis across"), field("y", &Figure::y, "The axis up"),
-                      field("curves", &Figure::curves, "What is drawn"), field("wide", &Figure::wide, "Whether it takes a whole row")};
+    return std::tuple{field("name", &Figure::name, "What plot selects it by"),
+                      field("title", &Figure::title, "Its title"),
+                      field("x", &Figure::x, "The axis across"),
+                      field("y", &Figure::y, "The axis up"),
+                      field("curves", &Figure::curves, "What is drawn"),
+                      field("wide", &Figure::wide, "Whether it takes a whole row")};
   }
 };
 

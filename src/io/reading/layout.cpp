@@ -137,7 +137,8 @@ bool counts_rows(const SampleColumn& column) {
 }
 
 /// Where a header that is one name short has left a field out: a time of day, or R's row names.
-std::optional<std::size_t> unnamed_field(const Row& names, const std::vector<SampleColumn>& columns, std::size_t reach) {
+std::optional<std::size_t> unnamed_field(const Row& names, const std::vector<SampleColumn>& columns,
+                                         std::size_t reach) {
   const bool is_short = names.cells.size() + 1 == reach;
   // Separators at the ends of rows may hide that it is.
   const bool may_be_short = names.cells.size() + 1 == columns.size() || names.reach() + 1 == reach;
@@ -156,7 +157,8 @@ void name_columns(Layout& layout, std::vector<Row> header, const Body& body, std
   if (const auto field = unnamed_field(*chief, layout.columns, reach)) {
     const std::size_t size = chief->cells.size();
     for (Row& row : header)
-      if (row.cells.size() == size && *field <= size) row.cells.emplace(row.cells.begin() + static_cast<std::ptrdiff_t>(*field));
+      if (row.cells.size() == size && *field <= size)
+        row.cells.emplace(row.cells.begin() + static_cast<std::ptrdiff_t>(*field));
   }
   if (chief->cells.size() == 1 && reach > 1) return;  // A title, over columns that have no names.
   require(chief->cells.size() >= reach,

@@ -36,7 +36,8 @@ double score(std::string_view text, Separator separator) {
     const bool is_split = rows.cells().size() > 1;
     if (!is_split && separator.byte != '\n') continue;
     for (const std::string_view cell : rows.cells())
-      if (const CellKind kind = kind_of(cell); kind == CellKind::number || (is_split && kind != CellKind::text && kind != CellKind::missing))
+      if (const CellKind kind = kind_of(cell);
+          kind == CellKind::number || (is_split && kind != CellKind::text && kind != CellKind::missing))
         understood +=
             static_cast<double>(std::ranges::count_if(cell, [](char c) { return is_digit(c) || is_letter(c); }));
   }

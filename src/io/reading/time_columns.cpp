@@ -345,7 +345,8 @@ void plan_times(Plan& plan, const Request& request, const ReadOn& read_on) {
   const bool has_pattern = options.time_format && options.time_format->find('%') != std::string::npos;
   const auto order = options.time_format && !has_pattern ? apply_format_word(form, *options.time_format) : std::nullopt;
   if (form.is_numeric() && !has_pattern) {
-    require(plan.times.size() == 1 || (plan.times.size() == 2 && form.type == Type::excel), "`--time-format` is for one column of numbers, but `--time` has several");
+    require(plan.times.size() == 1 || (plan.times.size() == 2 && form.type == Type::excel),
+            "`--time-format` is for one column of numbers, but `--time` has several");
     form.number = number_form_of(column);
     form.typical_epoch = median_of(numbers_in(column));
     form.has_clock = form.type != Type::excel || plan.times.size() == 2 ||

@@ -138,10 +138,14 @@ bool TimeParser::parse_pattern(std::span<const std::string_view> cells) {
 void TimeParser::remember(std::string_view cell) {
   const std::size_t at = day_text_.size() + 1;
   if (form_.type != Type::dates || at < 8 || cell.size() < at + 8 || !cell.starts_with(day_text_)) return;
-  if (is_digit(cell[at - 1]) || cell[at + 2] != ':' || cell[at + 5] != ':' || !is_digit(cell[at]) || !is_digit(cell[at + 7])) return;
+  if (is_digit(cell[at - 1]) || cell[at + 2] != ':' || cell[at + 5] != ':' || !is_digit(cell[at]) ||
+      !is_digit(cell[at + 7]))
+    return;
   const std::string_view tail = cell.substr(at + 8);
-  const std::size_t digits = tail.starts_with('.') ? std::min(tail.find_first_not_of("0123456789", 1), tail.size()) - 1 : 0;
-  if (digits > 9 || tail.find_first_of("APap") != std::string_view::npos || (digits == 0 && clock_.fraction != 0)) return;
+  const std::size_t digits =
+      tail.starts_with('.') ? std::min(tail.find_first_not_of("0123456789", 1), tail.size()) - 1 : 0;
+  if (digits > 9 || tail.find_first_of("APap") != std::string_view::npos || (digits == 0 && clock_.fraction != 0))
+    return;
   model_ = cell;
   clock_at_ = at;
   fraction_digits_ = digits;

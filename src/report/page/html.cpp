@@ -23,7 +23,11 @@ constexpr std::size_t most_points = 24'000;
 std::string escaped(std::string_view text) {
   std::string html;
   for (const char byte : io::printable(text, longest_text))
-    html += byte == '&' ? "&amp;" : byte == '<' ? "&lt;" : byte == '>' ? "&gt;" : byte == '"' ? "&quot;" : std::string(1, byte);
+    html += byte == '&'   ? "&amp;"
+            : byte == '<' ? "&lt;"
+            : byte == '>' ? "&gt;"
+            : byte == '"' ? "&quot;"
+                          : std::string(1, byte);
   return html;
 }
 
@@ -34,7 +38,8 @@ std::string element(std::string_view tag, std::string_view text, std::string_vie
 /// Messages write options in backticks.
 std::string with_code(std::string_view text) {
   std::string html = escaped(text);
-  for (std::size_t open = 0, close = 0; (open = html.find('`')) != std::string::npos && (close = html.find('`', open + 1)) != std::string::npos;)
+  for (std::size_t open = 0, close = 0;
+       (open = html.find('`')) != std::string::npos && (close = html.find('`', open + 1)) != std::string::npos;)
     html.replace(close, 1, "</code>").replace(open, 1, "<code>");
   return html;
 }
@@ -50,10 +55,13 @@ std::string table_html(const PageTable& table) {
   const auto is_number = [](const std::string& cell) {
     const std::size_t first = cell.find_first_not_of("+-<> ");
     const bool is_date = cell.size() >= 10 && cell[4] == '-' && cell[7] == '-';
-    return cell.empty() || cell == "n/a" || cell == "infinity" || (first != std::string::npos && std::isdigit(static_cast<unsigned char>(cell[first])) != 0 && !is_date && cell.size() < 40);
+    return cell.empty() || cell == "n/a" || cell == "infinity" ||
+           (first != std::string::npos && std::isdigit(static_cast<unsigned char>(cell[first])) != 0 && !is_date &&
+            cell.size() < 40);
   };
   const auto is_numeric = [&](std::size_t j) {
-    return j > 0 && !table.heading.empty() && std::ranges::all_of(table.rows, [&](auto& row) { return j >= row.size() || is_number(row[j]); });
+    return j > 0 && !table.heading.empty() &&
+           std::ranges::all_of(table.rows, [&](auto& row) { return j >= row.size() || is_number(row[j]); });
   };
   std::string html = "<table>";
   if (!table.heading.empty()) html += "<thead><tr>";
@@ -69,12 +77,16 @@ std::string table_html(const PageTable& table) {
     }
     html += "</tr>\n";
   }
-  const std::string cut = table.rows.size() > most_rows ? fmt::format("The first {} of {} rows.", most_rows, table.rows.size()) : "";
-  return fmt::format("{}<div class=\"scroll\">{}</tbody></table></div>{}", element("h3", table.title), html, element("p", cut, " class=\"note\""));
+  const std::string cut =
+      table.rows.size() > most_rows ? fmt::format("The first {} of {} rows.", most_rows, table.rows.size()) : "";
+  return fmt::format("{}<div class=\"scroll\">{}</tbody></table></div>{}", element("h3", table.title), html,
+                     element("p", cut, " class=\"note\""));
 }
 
 bool is_wide(const PageTable& table) {
-  const auto width = [](const std::vector<std::string>& row) { return fmt::formatted_size("{}", fmt::join(row, "   ")); };
+  const auto width = [](const std::vector<std::string>& row) {
+    return fmt::formatted_size("{}", fmt::join(row, "   "));
+  };
   return table.heading.size() > 4 || std::ranges::any_of(table.rows, [&](auto& row) { return width(row) > 64; });
 }
 
@@ -82,21 +94,25 @@ std::string figure_html(const Figure& figure) {
   std::string legend;
   for (const Curve& curve : figure.curves)
     if (!curve.label.empty())
-      legend += fmt::format(R"(<span><i class="{}" style="color:{}"></i>{}</span>)", name_of(curve.style), escaped(curve.colour), escaped(curve.label));
-  return fmt::format(R"(<figure{0}><figcaption>{1}</figcaption><div class="plot"><canvas role="img" aria-label="{1}"></canvas></div>)"
-                     "<div class=\"legend\">{2}</div></figure>\n",
-                     figure.wide ? " class=\"wide\"" : "", escaped(figure.title), legend);
+      legend += fmt::format(R"(<span><i class="{}" style="color:{}"></i>{}</span>)", name_of(curve.style),
+                            escaped(curve.colour), escaped(curve.label));
+  return fmt::format(
+      R"(<figure{0}><figcaption>{1}</figcaption><div class="plot"><canvas role="img" aria-label="{1}"></canvas></div>)"
+      "<div class=\"legend\">{2}</div></figure>\n",
+      figure.wide ? " class=\"wide\"" : "", escaped(figure.title), legend);
 }
 
 std::string section_html(const Section& section) {
   std::string panels;
   for (const Figure& figure : section.figures) panels += figure_html(figure);
   for (const PageTable& table : section.tables)
-    if (!table.rows.empty()) panels += fmt::format("<div{}>{}</div>\n", is_wide(table) ? " class=\"wide\"" : "", table_html(table));
+    if (!table.rows.empty())
+      panels += fmt::format("<div{}>{}</div>\n", is_wide(table) ? " class=\"wide\"" : "", table_html(table));
   if (!panels.empty()) panels = "<div class=\"panels\">" + panels + "</div>";
   const std::string text = section.text.empty() ? "" : "<p>" + with_code(section.text) + "</p>\n";
   if (text.empty() && panels.empty() && section.preformatted.empty()) return "";
-  return "<section>" + element("h2", section.title) + text + panels + preformatted(section.preformatted) + "</section>\n";
+  return "<section>" + element("h2", section.title) + text + panels + preformatted(section.preformatted) +
+         "</section>\n";
 }
 
 std::string warnings_html(const Page& page) {
@@ -110,7 +126,8 @@ std::string warnings_html(const Page& page) {
 void shorten(std::vector<double>& numbers, std::size_t stride, int digits) {
   std::vector<double> kept;
   for (std::size_t i = 0; i < numbers.size(); i += numbers.size() > 100 ? stride : 1)
-    kept.push_back(std::isfinite(numbers[i]) ? Value{fmt::format("{:.{}g}", numbers[i], digits)}.as_number("") : numbers[i]);
+    kept.push_back(std::isfinite(numbers[i]) ? Value{fmt::format("{:.{}g}", numbers[i], digits)}.as_number("")
+                                             : numbers[i]);
   numbers = std::move(kept);
 }
 
@@ -160,8 +177,9 @@ std::string to_html(const Page& page) {
     body += "<section><h2>To reproduce this</h2>" + element("pre", page.command, " class=\"command\"") + "</section>\n";
   body += element("footer", fmt::format("Made by levykit {}", version()));
   if (const std::vector<Figure> figures = page.figures(); !figures.empty())
-    body += fmt::format("<script type=\"application/json\" id=\"figures\">{}</script>\n<script>{}</script>\n<script>{}</script>\n",
-                        figures_json(figures), report::assets::chart_js, report::assets::script);
+    body += fmt::format(
+        "<script type=\"application/json\" id=\"figures\">{}</script>\n<script>{}</script>\n<script>{}</script>\n",
+        figures_json(figures), report::assets::chart_js, report::assets::script);
   return fmt::format(
       "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -173,11 +191,13 @@ std::string to_html(const Page& page) {
 
 std::string to_html_fragment(const Page& page) {
   PageTable headlines;
-  for (const Headline& headline : page.headlines) headlines.rows.push_back({headline.label, headline.value, headline.note});
+  for (const Headline& headline : page.headlines)
+    headlines.rows.push_back({headline.label, headline.value, headline.note});
   std::string html = element("h3", page.title) + element("p", page.answer, " style=\"max-width:50em\"");
   if (!headlines.rows.empty()) html += table_html(headlines);
   html += warnings_html(page);
-  const auto first = std::ranges::find_if(page.sections, [](const Section& section) { return !section.tables.empty(); });
+  const auto first =
+      std::ranges::find_if(page.sections, [](const Section& section) { return !section.tables.empty(); });
   if (first != page.sections.end())
     for (const PageTable& table : first->tables)
       if (!table.rows.empty()) html += table_html(table);

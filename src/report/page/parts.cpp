@@ -23,7 +23,9 @@ PageTable facts_of(std::string_view lines, std::string title) {
   return table;
 }
 
-Section audit_section(const Input& input) { return {.title = "What was read", .tables = {facts_of(audit_lines(input))}}; }
+Section audit_section(const Input& input) {
+  return {.title = "What was read", .tables = {facts_of(audit_lines(input))}};
+}
 
 std::string subject_of(const Input& input) {
   const Source& source = input.source;

@@ -29,7 +29,8 @@ PageTable table_of(const StudyTable& study) {
 
 Figure figure_of(const StudyFigure& study, std::size_t index) {
   const auto scale = [](bool is_log) { return is_log ? Axis::Scale::log : Axis::Scale::linear; };
-  Figure drawn{std::to_string(index + 1), study.title, {study.x_label, scale(study.log_x)}, {study.y_label, scale(study.log_y)}};
+  Figure drawn{
+      std::to_string(index + 1), study.title, {study.x_label, scale(study.log_x)}, {study.y_label, scale(study.log_y)}};
   std::vector<double> across;
   std::vector<double> up;
   for (std::size_t k = 0; k < study.curves.size(); ++k) {
@@ -46,7 +47,8 @@ Figure figure_of(const StudyFigure& study, std::size_t index) {
       drawn.curves.push_back(std::move(band));
       if (curve.x.size() <= 20) drawn.curves.push_back({"", Curve::Style::points, colour, curve.x, curve.y});
     }
-    drawn.curves.push_back({curve.label, curve.errors.empty() ? Curve::Style::dashed : Curve::Style::line, colour, curve.x, curve.y});
+    drawn.curves.push_back(
+        {curve.label, curve.errors.empty() ? Curve::Style::dashed : Curve::Style::line, colour, curve.x, curve.y});
   }
   drawn.x.limits = report::limits_of(across, drawn.x.scale, 0.02);
   drawn.y.limits = report::limits_of(up, drawn.y.scale, 0.08);
@@ -57,10 +59,11 @@ Figure figure_of(const StudyFigure& study, std::size_t index) {
 
 Page page(const Study& study) {
   const auto held = std::ranges::count_if(study.verdicts, &StudyVerdict::holds);
-  Page page{.title = "Study: " + study.name,
-            .subtitle = fmt::format("{} simulated samples, seed {}", figure(static_cast<double>(study.runs)), study.seed),
-            .answer = report::capitalized(study.setting) + (study.setting.ends_with('.') ? "" : "."),
-            .warnings = study.warnings};
+  Page page{
+      .title = "Study: " + study.name,
+      .subtitle = fmt::format("{} simulated samples, seed {}", figure(static_cast<double>(study.runs)), study.seed),
+      .answer = report::capitalized(study.setting) + (study.setting.ends_with('.') ? "" : "."),
+      .warnings = study.warnings};
   if (!study.verdicts.empty())
     page.answer += fmt::format(" The simulation bears out {} of the {} claims tested.", held, study.verdicts.size());
   PageTable verdicts{.heading = {"Claim", "Verdict", "Evidence"}};
@@ -68,7 +71,9 @@ Page page(const Study& study) {
     verdicts.rows.push_back({verdict.claim, verdict.holds ? "holds" : "FAILS", verdict.evidence});
   page.sections.push_back({.title = "Claims", .tables = {verdicts}});
   Section measured{.title = "Measurements",
-                   .text = "A figure after ± is one Monte Carlo standard error, and a band spans two on each side. Dashed curves are exact."};
+                   .text =
+                       "A figure after ± is one Monte Carlo standard error, and a band spans two on each side. Dashed "
+                       "curves are exact."};
   for (const StudyFigure& one : study.figures) measured.figures.push_back(figure_of(one, measured.figures.size()));
   for (const StudyTable& one : study.tables) measured.tables.push_back(table_of(one));
   page.sections.push_back(std::move(measured));
