@@ -34,7 +34,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   const bool exists = stat(path_.c_str(), &old) == 0;
   // A device or a pipe must be written in place: a rename would replace it.
   if (exists && !S_ISREG(old.st_mode)) {
-    if ((file_ = std::fopen(path_.c_str(), "w")) == nullptr) fail();
+    file_ = std::fopen(path_.c_str(), "w");
+    if (file_ == nullptr) fail();
     return;
   }
   if (exists && access(path_.c_str(), W_OK) != 0) fail();
@@ -46,7 +47,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   // A file that was private stays so.
   const int descriptor =
       open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-  if (descriptor < 0 || (file_ = fdopen(descriptor, "w")) == nullptr) fail();
+  if (descriptor >= 0) file_ = fdopen(descriptor, "w");
+  if (file_ == nullptr) fail();
   listing_ = list_unfinished(temporary_.c_str());
 }
 

@@ -96,6 +96,9 @@ TEST(TableForms, TimesInEveryForm) {
                            "45321;15:04",
                            "45321.627777778",
                            "1706627040",
+                           "2024.01.30D15:04:00",
+                           "30.01.2024 15:04 - 30.01.2024 16:04",
+                           "20240130 15:04:00 US/Eastern",
                            "1706627040.0",
                            "1706627040000",
                            "1706627040000000000"}) {
@@ -112,6 +115,9 @@ TEST(TableForms, TimesInEveryForm) {
   EXPECT_THAT(read_text("date,x\n01/02/2024 00:01,1", {.time_format = "%d/%m/%Y"}).times,
               ElementsAre(january_30 + 2 * day + 60));
   EXPECT_THAT(read_text("date,x\n01022024,1", {.time_format = "%d%m%Y"}).times, ElementsAre(january_30 + 2 * day));
+  const std::string days = lines_of(30, [](int i) { return fmt::format("2024-01,2024-01-{:02},1", i + 1); });
+  EXPECT_EQ(read_text("month,date,x\n" + days).times.back(), january_30);
+  EXPECT_THAT(read_text("date time x\n1/30/2024 3:04 PM 1").times, ElementsAre(time));
   const Series plain = read_text("time,value\n0,1\n0.5,2\n");
   EXPECT_EQ(plain.axis, TimeAxis::numbers);
   EXPECT_THAT(plain.times, ElementsAre(0, 0.5));
@@ -179,6 +185,7 @@ TEST(TableForms, RefusalsNameTheRemedy) {
   EXPECT_THAT(refusal_of("date,close\n2024-01-30,1", {.value = "clsoe"}), HasSubstr("did you mean close?"));
   EXPECT_THAT(refusal_of("date,close\nweek 1,1\nweek 2,2\n"), HasSubstr("`--time-format`"));
   EXPECT_THAT(refusal_of("time,x\n15:00,1\n16:00,2\n09:00,3\n"), HasSubstr("no column gives the date"));
+  EXPECT_THAT(refusal_of("date,x\n30012024,1\n31012024,2\n"), HasSubstr("`--time-format`"));
   EXPECT_THAT(refusal_of("PAR1...."), HasSubstr("Parquet"));
   EXPECT_THAT(refusal_of(std::string("\xFF\xFEx\0", 4)), HasSubstr("`--encoding utf-16`"));
   EXPECT_THAT(refusal_of("x\n1\n" + std::string(6 << 20, '1')), HasSubstr("longer than"));

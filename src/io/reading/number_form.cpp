@@ -91,9 +91,10 @@ std::optional<double> ungrouped(std::string_view text, char decimal, int exponen
 }  // namespace
 
 [[gnu::flatten]] bool parse_plain(std::string_view cell, double& number, char decimal) {
-  const char* end = cell.data() + cell.size();
+  const char* begin = cell.data();
+  const char* end = begin + cell.size();
   const auto parsed = fast_float::from_chars_advanced(
-      cell.data(), end, number, fast_float::parse_options(fast_float::chars_format::general, decimal));
+      begin, end, number, fast_float::parse_options(fast_float::chars_format::general, decimal));
   return parsed.ptr == end && parsed.ec == std::errc{} && std::isfinite(number);
 }
 

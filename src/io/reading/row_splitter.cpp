@@ -103,7 +103,15 @@ void RowSplitter::split_aligned() {
     std::size_t end = 1;
     const auto separates = [&] { return separator_.spaces == 1 || rest[end] == '\t' || is_space(rest[end + 1]); };
     while (end < rest.size() && !(is_space(rest[end]) && separates())) ++end;
-    cells_.push_back(rest.substr(0, end));
+    const std::string_view word = rest.substr(0, end);
+    const bool is_offset = word.size() == 5 && (word.starts_with("+0") || word.starts_with("-0")) && is_digit(word[2]);
+    const bool ends_a_time = !cells_.empty() && cells_.back().find(':') != none &&
+                             (is_offset || is_one_of(word, {"AM", "PM", "am", "pm", "UTC", "GMT"}));
+    if (ends_a_time) {
+      cells_.back() = {cells_.back().begin(), word.end()};
+    } else {
+      cells_.push_back(word);
+    }
     rest.remove_prefix(end);
   }
 }

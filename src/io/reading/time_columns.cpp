@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/require.hpp"
 #include "io/reading/cells.hpp"
@@ -125,6 +126,39 @@ std::optional<std::size_t> time_of_day_for(const Layout& layout, std::size_t dat
   return column.kind == CellKind::time_of_day || mostly(column, is_short_number) ? named : std::nullopt;
 }
 
+std::size_t distinct_times(const Layout& layout, const std::vector<std::size_t>& columns) {
+  std::set<std::string> times;
+  for (std::size_t i = 0; i < layout.columns[0].cells.size(); ++i)
+    times.insert(layout.columns[columns.front()].cells[i] + layout.columns[columns.back()].cells[i]);
+  return times.size();
+}
+
+/// The first column of `stamps`, with its time of day. It yields to a much finer one, as a month or an expiry must.
+std::vector<std::size_t> best_stamp(const Layout& layout, std::span<const std::size_t> stamps, Kind kind,
+                                    const std::function<bool(std::size_t)>& is_free) {
+  // Trade numbers of ten digits pass for seconds, so an unnamed column of them yields to any other.
+  const SampleColumn& first = layout.columns[stamps[0]];
+  if (stamps.size() > 1 && !has_time_name(first) && stamp_type(layout, stamps[0], false) == Type::epoch &&
+      median_of(numbers_in(first)) < 1e10)
+    stamps = stamps.subspan(1);
+  std::vector<std::size_t> best;
+  for (const std::size_t j : stamps) {
+    const bool is_day = stamp_type(layout, j, false) != Type::epoch && !has_clock(layout.columns[j]);
+    const auto clock = is_day ? time_of_day_for(layout, j) : std::nullopt;
+    const auto columns = clock && is_free(*clock) ? std::vector{j, *clock} : std::vector{j};
+    if (best.empty() || (kind != Kind::events && distinct_times(layout, columns) > 3 * distinct_times(layout, best)))
+      best = columns;
+  }
+  return best;
+}
+
+/// Text that is meant as a time, though in no known form. To pass it over would be to run without times.
+bool is_unknown_time(const SampleColumn& column) {
+  return column.kind == CellKind::text && mostly(column, [&](std::string_view cell) {
+           return has_time_name(column) ? std::ranges::count_if(cell, is_digit) >= 4 : take_date(cell).has_value();
+         });
+}
+
 std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
   const Layout& layout = plan.layout;
   const auto is_free = [&](std::size_t j) {
@@ -133,17 +167,7 @@ std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
   std::vector<std::size_t> stamps;
   for (std::size_t j = 0; j < layout.columns.size(); ++j)
     if (is_free(j) && holds_times(layout, j)) stamps.push_back(j);
-  // Trade numbers of ten digits pass for seconds; an unnamed column of them yields to any other stamp.
-  const auto may_be_a_number = [&](std::size_t j) {
-    return !has_time_name(layout.columns[j]) && stamp_type(layout, j, false) == Type::epoch &&
-           median_of(numbers_in(layout.columns[j])) < 1e10;
-  };
-  if (!stamps.empty()) {
-    const std::size_t first = stamps.size() > 1 && may_be_a_number(stamps[0]) ? stamps[1] : stamps[0];
-    const bool is_day = stamp_type(layout, first, false) != Type::epoch && !has_clock(layout.columns[first]);
-    const auto clock = is_day ? time_of_day_for(layout, first) : std::nullopt;
-    return clock && is_free(*clock) ? std::vector{first, *clock} : std::vector{first};
-  }
+  if (!stamps.empty()) return best_stamp(layout, stamps, request.kind, is_free);
 
   std::vector<std::size_t> parts;
   for (const std::string_view name : part_names) {
@@ -159,7 +183,8 @@ std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
     if (column.kind == CellKind::number && has_time_name(column) && j + 1 < layout.columns.size() &&
         layout.columns[j + 1].kind == CellKind::time_of_day)
       return {j, j + 1};
-    if (column.kind == CellKind::time_of_day || is_one_of(name, {"time", "times", "date", "datetime", "timestamp"}))
+    if (column.kind == CellKind::time_of_day || is_unknown_time(column) ||
+        is_one_of(name, {"time", "times", "date", "datetime", "timestamp"}))
       return {j};
     if (column.kind != CellKind::number || !is_one_of(name, {"t", "year", "datum"})) continue;
     const std::vector<double> numbers = numbers_in(column);
@@ -198,11 +223,14 @@ Type type_of(const Plan& plan) {
   if (stamp != Type::none) return stamp;
   if (column.kind != CellKind::number) return column.kind == CellKind::time_of_day ? Type::time_of_day : Type::dates;
   // Day numbers from 1927 to 2064; a column that is merely called time is more often seconds or steps.
-  const double typical = median_of(numbers_in(column));
+  const std::vector<double> numbers = numbers_in(column);
+  const double typical = median_of(numbers);
   const std::string name = simple_name(column.name);
-  const bool is_date_name = name.find("dat") != std::string::npos || name == "timestamp";
-  const bool starts_late = !numbers_in(column).empty() && numbers_in(column)[0] > 1e4;
-  return is_date_name && starts_late && typical > 1e4 && typical < 6e4 ? Type::excel : Type::numbers;
+  const bool is_date_name = name.find("dat") != std::string::npos;
+  if (numbers.empty() || numbers[0] <= 1e4) return Type::numbers;
+  if ((is_date_name || name == "timestamp") && typical > 1e4 && typical < 6e4) return Type::excel;
+  // Digits such as 31012024 are a date in a form that needs a pattern, and no count of days.
+  return is_date_name && typical >= 6e4 && (typical < 6e5 || typical >= 1e6) ? Type::dates : Type::numbers;
 }
 
 /// Applies a `--time-format` that is a word, and returns the order of a date's parts if it names one.
@@ -255,7 +283,6 @@ void settle_order(Plan& plan, std::optional<DateOrder> order, const ReadOn& read
   if (form.type == Type::six_digits) {
     form.whole_months = mostly(column, [](auto& cell) { return is_six_digit_date(cell, true); });
     form.shape = form.whole_months ? DateParts::Shape::year_first : DateParts::Shape::three_numbers;
-    if (!order) order = DateOrder::year_first;
   }
   if (form.shape == DateParts::Shape::year_first) return;
   DateSurvey survey;

@@ -3,7 +3,6 @@
 #include <date/date.h>
 
 #include <bit>
-#include <charconv>
 #include <cmath>
 #include <cstring>
 #include <sstream>
@@ -19,10 +18,8 @@ using Type = TimeForm::Type;
 
 std::optional<DateParts> take_date_in(std::string_view& text, const TimeForm& form) {
   if (form.type != Type::six_digits) return take_date(text);
-  int digits = 0;
-  if (text.size() != 6 || !is_digit(text[0]) ||
-      std::from_chars(text.data(), text.data() + 6, digits).ptr != text.data() + 6)
-    return std::nullopt;
+  if (text.size() != 6 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
+  const int digits = std::stoi(std::string(text));
   text = {};
   if (form.whole_months) return DateParts{.parts = {digits / 100, digits % 100, 1}};
   return DateParts{Shape::three_numbers, {digits / 10'000, digits / 100 % 100, digits % 100}, true};

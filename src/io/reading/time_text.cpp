@@ -9,18 +9,18 @@
 namespace levykit::io {
 namespace {
 
-constexpr std::array<std::string_view, 12> month_names{" january januar janvier enero jän ",
-                                                       " february februar février febrero ",
-                                                       " march märz mrz mars marzo ",
-                                                       " april avril abril ",
-                                                       " may mai mayo ",
-                                                       " june juni juin junio ",
-                                                       " july juli juillet julio ",
-                                                       " august août agosto ",
-                                                       " september septembre septiembre ",
-                                                       " october oktober octobre octubre ",
-                                                       " november novembre noviembre ",
-                                                       " december dezember décembre diciembre "};
+constexpr std::array<std::string_view, 12> month_names{" january januar janvier enero gennaio januari janeiro jän ",
+                                                       " february februar février febrero febbraio februari fevereiro ",
+                                                       " march märz mrz mars marzo maart mrt março ",
+                                                       " april avril abril aprile ",
+                                                       " may mai mayo maggio mei maio ",
+                                                       " june juni juin junio giugno junho ",
+                                                       " july juli juillet julio luglio julho ",
+                                                       " august août agosto augustus ",
+                                                       " september septembre septiembre settembre setembro ",
+                                                       " october oktober octobre octubre ottobre outubro ",
+                                                       " november novembre noviembre novembro ",
+                                                       " december dezember décembre diciembre dicembre dezembro "};
 
 struct Digits {
   int value = 0;
@@ -144,7 +144,7 @@ double take_fraction(std::string_view& text) {
 
 /// Returns how many of the three were written, or 0 on a fault.
 int take_clock(std::string_view& text, int& hour, int& minute, int& second) {
-  std::ignore = take(text, "T") || take(text, ", ") || take(text, ":") || take(text, "_");
+  std::ignore = take(text, "T") || take(text, "D") || take(text, ", ") || take(text, ":") || take(text, "_");
   text = trimmed(text);
   const bool compact = digits_ahead(text) > 2;
   int count = 0;
@@ -207,6 +207,7 @@ bool parse_time_of_day(std::string_view text, TimeOfDay& time) {
   if (count == 3 && (take(text, ".") || take(text, ",") || take(text, ":") || starts_with_digit(text)))
     time.fraction = take_fraction(text);
   if (!text.empty()) {
+    if (text == "-AM" || text == "-PM") text.remove_prefix(1);
     text = trimmed(text);
     const bool after_noon = take(text, "PM") || take(text, "pm") || take(text, "p.m.");
     if (after_noon || take(text, "AM") || take(text, "am") || take(text, "a.m.")) {
@@ -214,7 +215,11 @@ bool parse_time_of_day(std::string_view text, TimeOfDay& time) {
       hour = hour % 12 + (after_noon ? 12 : 0);
       text = trimmed(text);
     }
-    if (!text.empty() && !take_offset(text, time)) return false;
+    // A period goes by its start, and a zone that is only named, as US/Eastern, leaves the time as written.
+    const bool is_period = text.starts_with("- ") && text.find(':') != std::string_view::npos;
+    const bool names_zone = !text.empty() && is_letter(text[0]) && text.find('/') != std::string_view::npos &&
+                            std::ranges::none_of(text, is_digit);
+    if (!text.empty() && !is_period && !names_zone && !take_offset(text, time)) return false;
   }
   time.seconds = 3600 * hour + 60 * minute + second;
   return minute < 60 && second <= 60 && time.seconds <= 86'400;
