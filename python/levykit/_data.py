@@ -166,7 +166,7 @@ _SCALARS = (str, int, float, datetime.date, np.datetime64, type(None))
 
 def _vector(name: str, cells: Any) -> NDArray[Any]:
     if isinstance(cells, np.ma.MaskedArray):
-        cells = cells.astype(np.float64).filled(np.nan)
+        cells = np.ma.filled(cells.astype(np.float64), np.nan)
     try:
         array = np.asarray(list(cells) if hasattr(cells, "__next__") else cells)
     except ValueError as error:

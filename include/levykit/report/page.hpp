@@ -39,8 +39,12 @@ struct Page {
   [[nodiscard]] std::vector<Figure> figures() const;
 };
 
+struct Bound;
+struct Predictor;
 struct Study;
 
+[[nodiscard]] Page page(const Bound& bound);
+[[nodiscard]] Page page(const Predictor& predictor);
 [[nodiscard]] Page page(const Study& study);
 
 /// A page that only shows a printed summary.

@@ -5,21 +5,27 @@
 #include <algorithm>
 #include <cmath>
 
+#include "io/reading/cells.hpp"
 #include "levykit/report/audit.hpp"
 #include "report/text_layout.hpp"
 
 namespace levykit::report {
 
 PageTable facts_of(std::string_view lines, std::string title) {
+  using io::trimmed;
   PageTable table{.title = std::move(title)};
   for (std::size_t end = 0; !lines.empty(); lines.remove_prefix(std::min(lines.size(), end + 1))) {
     const std::string_view line = lines.substr(0, end = std::min(lines.find('\n'), lines.size()));
-    if (line.size() <= label_width) continue;
-    const std::string_view label = line.substr(0, line.substr(0, label_width).find_last_not_of(' ') + 1);
+    if (line.empty()) continue;
+    // A label that is too long pushes its text to the right.
+    const std::size_t gap = std::min(line.find(' ', label_width - 1), line.size());
+    const std::string_view label = trimmed(line.substr(0, gap));
     if (!label.empty() || table.rows.empty()) table.rows.push_back({std::string(label), ""});
     std::string& text = table.rows.back()[1];
-    text.append(text.empty() ? "" : " ").append(line.substr(label_width));
+    text.append(text.empty() ? "" : " ").append(trimmed(line.substr(gap)));
   }
+  // A page shows warnings at its top.
+  std::erase_if(table.rows, [](const auto& row) { return row[0] == "Warning"; });
   return table;
 }
 
@@ -36,7 +42,7 @@ std::string subject_of(const Input& input) {
 
 std::string extent_of(const Input& input) {
   const char* noun = input.kind == Kind::events ? "values" : name_of(input.kind);
-  const std::string count = figure(static_cast<double>(input.values)) + " " + noun;
+  std::string count = figure(static_cast<double>(input.values)) + " " + noun;
   if (input.axis == TimeAxis::none) return count;
   return fmt::format("{}, {} to {}", count, input.first.time.text(), input.last.time.text());
 }
