@@ -29,6 +29,7 @@ target_include_directories(levykit PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_libraries(levykit PRIVATE $<BUILD_INTERFACE:levykit_private> ${LEVYKIT_LINKED_LIBRARIES})
 set_source_files_properties(src/core/version.cpp PROPERTIES COMPILE_DEFINITIONS LEVYKIT_VERSION="${PROJECT_VERSION}")
 
+include(cmake/install.cmake)
 add_subdirectory(cli)
 if(LEVYKIT_PYTHON)
   add_subdirectory(python)
