@@ -2,11 +2,10 @@ import json
 import pickle
 from pathlib import Path
 
+import levykit as lk
 import numpy as np
 import pytest
 from scipy import integrate, special, stats
-
-import levykit as lk
 
 SAVED = Path(__file__).parent.parent / "model" / "format_1.json"
 PROBABILITIES = np.array([1e-6, 1e-3, 0.05, 0.4, 0.8, 0.99, 1 - 1e-6])

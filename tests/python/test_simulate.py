@@ -2,11 +2,10 @@ import io
 import json
 import pickle
 
+import levykit as lk
 import numpy as np
 import pytest
 from scipy import stats
-
-import levykit as lk
 
 NIG = "nig:alpha=60,beta=-5,delta=2"
 
