@@ -30,7 +30,7 @@ levykit_find_header(CSV_INCLUDE_DIR csv.h libcsv-dev)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # What a program that links the static library must link too.
-set(LEVYKIT_LINKED_LIBRARIES hwy::hwy TBB::tbb fmt::fmt date::date-tz ZLIB::ZLIB LibArchive::LibArchive ${CSV_LIBRARY})
+set(LEVYKIT_LINKED_LIBRARIES hwy::hwy hwy::hwy_contrib TBB::tbb fmt::fmt date::date-tz ZLIB::ZLIB LibArchive::LibArchive ${CSV_LIBRARY})
 
 # What the project's own sources, tests and benchmarks compile against.
 add_library(levykit_private INTERFACE)

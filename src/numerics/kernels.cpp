@@ -55,7 +55,7 @@ void logs(double* numbers, std::size_t size) { transform<true>(numbers, size); }
 void exps(double* numbers, std::size_t size) { transform<false>(numbers, size); }
 
 /// Two vectors against four at a time, which keeps both multiply-add units busy.
-void dots(Vectors left, Vectors right, bool lower_only, double* out) {
+void dots(Vectors left, const int* starts, Vectors right, bool lower_only, double* out) {
   const std::size_t lanes = hn::Lanes(d);
   const std::size_t length = left.length;
   for (std::size_t i = 0; i < left.count; i += 2) {
@@ -63,7 +63,10 @@ void dots(Vectors left, Vectors right, bool lower_only, double* out) {
     for (std::size_t j = 0; j < columns; j += 4) {
       const double* a[2];
       const double* b[4];
-      for (std::size_t r = 0; r < 2; ++r) a[r] = left.data + std::min(i + r, left.count - 1) * length;
+      for (std::size_t r = 0; r < 2; ++r) {
+        const std::size_t row = std::min(i + r, left.count - 1);
+        a[r] = starts != nullptr ? left.data + starts[row] : left.data + row * length;
+      }
       for (std::size_t c = 0; c < 4; ++c) b[c] = right.data + std::min(j + c, right.count - 1) * length;
       Vec sums[8];
       for (Vec& sum : sums) sum = hn::Zero(d);
@@ -95,7 +98,7 @@ void gram(Vectors vectors, const double* weights, double* out) {
       hn::StoreU(hn::Mul(hn::LoadU(d, data + start + k), hn::LoadU(d, weights + k)), d, weighted + start + k);
     for (; k < length; ++k) weighted[start + k] = data[start + k] * weights[k];
   }
-  dots({weighted, count, length}, vectors, true, out);
+  dots({weighted, count, length}, nullptr, vectors, true, out);
   for (std::size_t i = 0; i < count; ++i)
     for (std::size_t j = 0; j < i; ++j) out[j * count + i] = out[i * count + j];
 }
@@ -132,7 +135,12 @@ Extent extent_of(std::span<const double> numbers) {
 }
 void log_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(logs)(numbers.data(), numbers.size()); }
 void exp_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(exps)(numbers.data(), numbers.size()); }
-void dot_products(Vectors left, Vectors right, double* out) { HWY_DYNAMIC_DISPATCH(dots)(left, right, false, out); }
+void dot_products(Vectors left, Vectors right, double* out) {
+  HWY_DYNAMIC_DISPATCH(dots)(left, nullptr, right, false, out);
+}
+void dot_products_at(const double* line, std::span<const int> starts, Vectors right, double* out) {
+  HWY_DYNAMIC_DISPATCH(dots)({line, starts.size(), right.length}, starts.data(), right, false, out);
+}
 void weighted_gram(Vectors vectors, const double* weights, double* out) {
   HWY_DYNAMIC_DISPATCH(gram)(vectors, weights, out);
 }

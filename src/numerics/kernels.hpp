@@ -27,6 +27,8 @@ struct Vectors {
 
 /// out[i * right.count + j] = left_i · right_j.
 void dot_products(Vectors left, Vectors right, double* out);
+/// The same, where left_i is the numbers from `line + starts[i]` on.
+void dot_products_at(const double* line, std::span<const int> starts, Vectors right, double* out);
 /// out[i * count + j] = Σ_k weights[k] vector_i[k] vector_j[k].
 void weighted_gram(Vectors vectors, const double* weights, double* out);
 /// out = Σ_i factors[i] vector_i.

@@ -11,24 +11,24 @@ namespace {
 
 int cell_of(double position, int cells) { return std::clamp(static_cast<int>(position * cells), 0, cells - 1); }
 
-const Axis* axis_of(const std::vector<Axis>& axes, double size) {
-  const auto axis = std::ranges::find_if(axes, [&](const Axis& each) { return each.window.contains(size); });
+const SideAxis* axis_of(const std::vector<SideAxis>& axes, double size) {
+  const auto axis = std::ranges::find_if(axes, [&](const SideAxis& each) { return each.window.contains(size); });
   return axis == axes.end() ? nullptr : &*axis;
 }
 
 }  // namespace
 
-double Axis::position(double magnitude) const {
+double SideAxis::position(double magnitude) const {
   return partition == Partition::log ? std::log(magnitude / window.near) / std::log(window.far / window.near)
                                      : (magnitude - window.near) / (window.far - window.near);
 }
 
-double Axis::magnitude(double position) const {
+double SideAxis::magnitude(double position) const {
   return partition == Partition::log ? window.near * std::pow(window.far / window.near, position)
                                      : window.near + position * (window.far - window.near);
 }
 
-double Axis::weight(double magnitude) const {
+double SideAxis::weight(double magnitude) const {
   if (weights.empty()) return power == 0 ? 1 : power == 1 ? 1 / magnitude : std::pow(magnitude, -power);
   const int steps = static_cast<int>(weights.size()) - 1;
   const double at = position(magnitude);
@@ -78,7 +78,7 @@ std::size_t Basis::side_size() const { return projection::function_count(kind, c
 
 void Basis::evaluate(double size, BasisValues& at) const {
   at.values.clear();
-  const Axis* axis = axis_of(axes, size);
+  const SideAxis* axis = axis_of(axes, size);
   if (axis == nullptr) return;
   const std::size_t side = axis - axes.data();
   const std::size_t count = side_size();
@@ -108,7 +108,7 @@ void Basis::evaluate(double size, BasisValues& at) const {
 }
 
 double Basis::weight(double size) const {
-  const Axis* axis = axis_of(axes, size);
+  const SideAxis* axis = axis_of(axes, size);
   return axis == nullptr ? 0 : axis->weight(std::abs(size));
 }
 

@@ -25,8 +25,8 @@ double power_of(const std::string& reference) {
   return power;
 }
 
-Axis axis_on(const SideWindow& side, Partition partition, double power, const ProjectionOptions& options) {
-  Axis axis{side, partition, power};
+SideAxis axis_on(const SideWindow& side, Partition partition, double power, const ProjectionOptions& options) {
+  SideAxis axis{side, partition, power};
   require(side.near > 0 || partition == Partition::uniform,
           "log cells cannot reach 0; start `--window` above it, or use `--partition uniform`");
   if (options.weight) {
@@ -110,7 +110,7 @@ Collection::Collection(const Window& window, const ProjectionOptions& options, d
   for (const int cells : waves ? std::vector{8 * cell_counts_.back()} : cell_counts_)
     for (int edge = 1; edge < cells; ++edge) cuts.push_back(static_cast<double>(edge) / cells);
   for (const SideWindow& side : window) {
-    const Axis axis = axis_on(side, partition, options.weight ? 0 : power_of(reference_), options);
+    const SideAxis axis = axis_on(side, partition, options.weight ? 0 : power_of(reference_), options);
     std::vector<double> own = cuts;
     for (const double size : breaks)
       if (side.contains(size)) own.push_back(axis.position(std::abs(size)));

@@ -82,7 +82,7 @@ class SpanFinder {
 };
 
 /// Turns magnitudes in the window into positions.
-void to_positions(const Axis& axis, std::vector<double>& numbers) {
+void to_positions(const SideAxis& axis, std::vector<double>& numbers) {
   const auto [sign, near, far] = axis.window;
   const bool logs = axis.partition == Partition::log;
   if (logs) {
@@ -96,7 +96,7 @@ void to_positions(const Axis& axis, std::vector<double>& numbers) {
 
 }  // namespace
 
-Nodes::Nodes(const Axis& side, std::vector<double> cuts, std::size_t rule_order, const Visibility& visibility)
+Nodes::Nodes(const SideAxis& side, std::vector<double> cuts, std::size_t rule_order, const Visibility& visibility)
     : axis(side), order(rule_order), edges(std::move(cuts)) {
   const auto [sign, near, far] = axis.window;
   const bool logs = axis.partition == Partition::log;

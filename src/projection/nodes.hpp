@@ -13,7 +13,7 @@ namespace levykit::projection {
 /// weights reproduce their moments within each span, so sums of polynomials of degree below `order` are exact.
 struct Nodes {
   /// `cuts` are positions; 0, 1 and what the measure needs are added.
-  Nodes(const Axis& axis, std::vector<double> cuts, std::size_t order, const Visibility& visibility);
+  Nodes(const SideAxis& axis, std::vector<double> cuts, std::size_t order, const Visibility& visibility);
 
   /// Sizes rounded to a grid are spread over its step if `spread_rounding` is set.
   void add_jumps(const JumpSample& sample, bool spread_rounding);
@@ -22,7 +22,7 @@ struct Nodes {
   /// The first node beyond a position that is one of the cuts.
   [[nodiscard]] std::size_t first_node(double position) const;
 
-  Axis axis;
+  SideAxis axis;
   std::size_t order;
   std::vector<double> edges;
   std::vector<double> positions;

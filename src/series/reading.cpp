@@ -134,7 +134,7 @@ JumpSample jumps_beyond(const Piece& piece, Threshold threshold, double duration
   sample.sizes.reserve(piece.jumps.rows.size());
   for (const Jump& jump : piece.jumps.rows)
     if (jump.local_volatility == 0 || listed.flags(jump)) sample.sizes.push_back(jump.size);
-  for (std::size_t i = 0; i < piece.unlisted.keys.size(); ++i) sample.cells.push_back(piece.unlisted.cell(i));
+  sample.cells = piece.unlisted.cells();
   for (const VolatilityClass& level : piece.moves.classes)
     for (int cell = threshold.cell; from_table && cell < VolatilityClass::large_cell; ++cell)
       for (const int side : {-cell, cell})
@@ -143,5 +143,7 @@ JumpSample jumps_beyond(const Piece& piece, Threshold threshold, double duration
   sample.rounding = piece.totals.tick_sum > 0 ? piece.totals.tick_sum / open_moves(piece) : rounding_of(sample.sizes);
   return sample;
 }
+
+JumpSample closed_moves(const Piece& piece) { return {.cells = piece.closed.cells()}; }
 
 }  // namespace levykit

@@ -51,6 +51,12 @@ SizeCell SizeCells::cell(std::size_t index) const {
   return key % 2 == 1 ? SizeCell{-far, -near, counts[index]} : SizeCell{near, far, counts[index]};
 }
 
+std::vector<SizeCell> SizeCells::cells() const {
+  std::vector<SizeCell> all(keys.size());
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = cell(i);
+  return all;
+}
+
 void SizeCells::add(const SizeCells& other) {
   if (other.keys.empty()) return;
   if (keys.empty()) unit = other.unit;

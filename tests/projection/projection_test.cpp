@@ -41,7 +41,7 @@ TEST_P(EveryBasis, IsOrthonormalAndGivesTheDirectSums) {
   const std::size_t size = fit.basis.size();
 
   std::vector<double> gram(size * size);
-  for (const Axis& axis : fit.basis.axes) {
+  for (const SideAxis& axis : fit.basis.axes) {
     const auto& rule = numerics::gauss_rule();
     for (int part = 0; part < 48; ++part) {
       const double from = axis.magnitude(part / 48.0);

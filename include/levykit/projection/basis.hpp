@@ -14,7 +14,7 @@ constexpr auto choices(Partition /*tag*/) { return std::array{"uniform", "log"};
 
 /// One side of the window with its reference measure, η(dx) = weight(|x|) dx. Basis functions are polynomials or waves
 /// in its position, which runs from 0 to 1 evenly in |x|, or in log |x| on a log partition.
-struct Axis {
+struct SideAxis {
   SideWindow window;
   Partition partition = Partition::uniform;
   double power = 0;             ///< The weight is |x|^-power,
@@ -27,8 +27,8 @@ struct Axis {
   [[nodiscard]] bool singular() const { return window.near == 0 && power >= 1; }
 
   static constexpr auto fields() {
-    return std::tuple{hidden_field("window", &Axis::window), hidden_field("partition", &Axis::partition),
-                      hidden_field("power", &Axis::power), hidden_field("weights", &Axis::weights)};
+    return std::tuple{hidden_field("window", &SideAxis::window), hidden_field("partition", &SideAxis::partition),
+                      hidden_field("power", &SideAxis::power), hidden_field("weights", &SideAxis::weights)};
   }
 };
 
@@ -43,7 +43,7 @@ struct Basis {
   BasisKind kind = BasisKind::polynomial;
   int cells = 1;  ///< On each side. For trigonometric polynomials, the number of frequencies, counting 0.
   int degree = 0;
-  std::vector<Axis> axes;
+  std::vector<SideAxis> axes;
   /// For each side: the three-term recurrences of each cell's polynomials, or the matrix that makes the splines or
   /// waves orthonormal.
   std::vector<std::vector<double>> tables;

@@ -31,4 +31,7 @@ struct Threshold {
 [[nodiscard]] JumpSample jumps_beyond(const Piece& piece, Threshold threshold, double duration,
                                       bool list_suffices = true);
 
+/// The moves across closed hours.
+[[nodiscard]] JumpSample closed_moves(const Piece& piece);
+
 }  // namespace levykit

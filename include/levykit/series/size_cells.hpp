@@ -36,6 +36,7 @@ struct SizeCells {
   [[nodiscard]] static std::int64_t key_of(double size, double unit);
 
   [[nodiscard]] SizeCell cell(std::size_t index) const;
+  [[nodiscard]] std::vector<SizeCell> cells() const;
   /// Exact if the units are the same; otherwise each of the other's cells is shared out.
   void add(const SizeCells& other);
 

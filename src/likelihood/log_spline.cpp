@@ -1,0 +1,294 @@
+#include "levykit/likelihood/log_spline.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <numeric>
+#include <set>
+#include <utility>
+
+#include "likelihood/feature.hpp"
+#include "likelihood/jump_cells.hpp"
+#include "likelihood/spline_basis.hpp"
+#include "numerics/kernels.hpp"
+#include "numerics/parallel.hpp"
+
+namespace levykit {
+namespace likelihood {
+namespace {
+
+constexpr std::array<Smoothness, 6> ways{{{Coordinate::log, 2},
+                                          {Coordinate::root, 2},
+                                          {Coordinate::linear, 2},
+                                          {Coordinate::log, 3},
+                                          {Coordinate::root, 3},
+                                          {Coordinate::linear, 3}}};
+constexpr std::size_t most_features = 4;
+
+/// Which terms a log density has, and how they are penalized.
+struct Form {
+  std::vector<Feature> features;
+  std::size_t way = ways.size();  ///< Past the last for the tempered stable terms alone.
+  double degrees = 0;             ///< Left free in the waves; 0 for none.
+};
+
+struct Candidate {
+  Form form;
+  numerics::Maximum fit;
+  double log_evidence = 0;  ///< With the form's prior odds.
+  std::vector<double> means;
+};
+
+/// The columns of one way of being smooth with some features: base, features, polynomials, waves.
+class Design {
+ public:
+  Design(const SplineBasis& basis, const Form& form) : basis_(basis), way_(form.way), columns_(basis.base()) {
+    precisions_ = {1 / 25.0, 1 / 4.0, 1 / 1.0};
+    columns_.reserve(24 * basis.length());
+    for (const Feature& feature : form.features) feature.append_column(basis.length(), columns_);
+    precisions_.resize(columns_.size() / basis.length(), Feature::height_precision);
+    if (way_ == ways.size()) return;
+    const std::vector<double> polynomials = basis.polynomials(ways[way_]);
+    columns_.insert(columns_.end(), polynomials.begin(), polynomials.end());
+    precisions_.resize(columns_.size() / basis.length(), 1 / 0.25);
+  }
+
+  void replace(std::size_t index, const Feature& feature) {
+    std::vector<double> column;
+    feature.append_column(basis_.length(), column);
+    std::ranges::copy(
+        column, columns_.begin() + static_cast<std::ptrdiff_t>((SplineBasis::base_count + index) * basis_.length()));
+  }
+
+  /// Makes sure of the waves that these degrees need, and gives the prior of all terms.
+  numerics::Prior prior(double degrees, double count) {
+    std::vector<double> precisions = precisions_;
+    const std::size_t waves = degrees > 0 ? SplineBasis::waves_for(degrees) : 0;
+    if (waves > waves_) basis_.append_waves(ways[way_], std::exchange(waves_, waves), waves, columns_);
+    for (std::size_t k = 1; k <= waves; ++k)
+      precisions.push_back(SplineBasis::precision(ways[way_], k, degrees, count));
+    return {std::vector<double>(precisions.size()), std::move(precisions)};
+  }
+
+  [[nodiscard]] const double* columns() const { return columns_.data(); }
+
+ private:
+  const SplineBasis& basis_;
+  std::size_t way_;
+  std::vector<double> columns_;
+  std::vector<double> precisions_;
+  std::size_t waves_ = 0;
+};
+
+std::vector<double> data_weights(const JumpCells& cells) {
+  // Two jumps' worth, spread over the window, give a scale where there are few or they are tied.
+  std::vector<double> weights = cells.counts;
+  for (double& weight : weights) weight += 2.0 / static_cast<double>(weights.size());
+  return weights;
+}
+
+class Search {
+ public:
+  explicit Search(const SideJumps& jumps)
+      : cells_(jumps), basis_(cells_.sizes, data_weights(cells_)), bounded_(jumps.bounded) {
+    Design design(basis_, {});
+    candidates_.push_back(fit(design, {}, {}));
+  }
+
+  void add_smooth_and_local_terms() {
+    const Candidate* plain = &candidates_.front();
+    climb_all(*plain);
+    while (plain->form.features.size() < most_features && cells_.sizes.size() > 8) {
+      const Candidate& smooth = best();
+      std::vector<Feature> tried;
+      for (const Candidate* from : {plain, &smooth}) {
+        if (from == &smooth && &smooth == plain) break;
+        Design design(basis_, from->form);
+        static_cast<void>(design.prior(from->form.degrees, cells_.total));
+        for (const auto& [feature, log_gain] : propose(cells_.counts, from->means, design.columns(), from->fit)) {
+          // The test is rough: a smooth fit has already bent towards a feature, and a plain one may be far off.
+          const bool promising = log_gain > -4.0 && 1.5 * log_gain + from->log_evidence > smooth.log_evidence - 6;
+          if (promising && std::ranges::count(tried, feature) == 0)
+            try_feature(*plain, smooth.form.way, tried.emplace_back(feature));
+        }
+      }
+      if (best().form.features.size() == plain->form.features.size()) return;
+      const Form form{best().form.features};
+      Design design(basis_, form);
+      plain = &keep(fit(design, form, plain->fit.parameters));
+      climb_all(*plain);
+    }
+  }
+
+  [[nodiscard]] DensityCurve average() const;
+
+ private:
+  [[nodiscard]] Candidate fit(Design& design, const Form& form, std::vector<double> start) const {
+    const numerics::Prior prior = design.prior(form.degrees, std::max(cells_.total, 1.0));
+    start.resize(prior.precision.size());
+    Candidate candidate{form};
+    const auto likelihood = [&](std::span<const double> coefficients, numerics::Score& score) {
+      cells_.score(design.columns(), coefficients, candidate.means, score);
+    };
+    candidate.fit = numerics::maximize(likelihood, std::move(start), prior, {.tolerance = 0.01});
+    candidate.log_evidence = candidate.fit.log_evidence + (form.way == ways.size() ? 2.5 : form.degrees == 0 ? 1.0 : 0);
+    for (const Feature& feature : form.features) candidate.log_evidence += feature.log_prior(basis_.length());
+    return candidate;
+  }
+
+  /// Frees more and more waves until the evidence has clearly turned down.
+  [[nodiscard]] std::vector<Candidate> climb(const Candidate& plain, std::size_t way) const {
+    Form form{plain.form.features, way};
+    Design design(basis_, form);
+    std::vector<Candidate> rungs;
+    const bool has_polynomials = ways[way].order > 2 || ways[way].coordinate == Coordinate::root;
+    if (has_polynomials) rungs.push_back(fit(design, form, plain.fit.parameters));
+    double top = rungs.empty() ? plain.fit.log_evidence : rungs[0].fit.log_evidence;
+    const double most = std::min(40.0, static_cast<double>(basis_.length()));
+    for (form.degrees = 1.5 + (ways[way].order - 2) * 0.5; form.degrees < most; form.degrees *= 1.45) {
+      rungs.push_back(fit(design, form, (rungs.empty() ? plain : rungs.back()).fit.parameters));
+      top = std::max(top, rungs.back().fit.log_evidence);
+      if (!(rungs.back().fit.log_evidence > top - 2.5)) break;
+    }
+    return rungs;
+  }
+
+  void climb_all(const Candidate& plain) {
+    std::array<std::vector<Candidate>, ways.size()> ladders;
+    numerics::parallel_for(ways.size(), [&](std::size_t way) { ladders[way] = climb(plain, way); });
+    for (auto& ladder : ladders)
+      for (Candidate& rung : ladder) keep(std::move(rung));
+  }
+
+  /// Adds a feature with the stiffness that suits it, then moves it about while the evidence is near its top.
+  void try_feature(const Candidate& plain, std::size_t way, const Feature& feature) {
+    Form form{plain.form.features};
+    form.features.push_back(feature);
+    Design plain_design(basis_, form);
+    const Candidate& with = keep(fit(plain_design, form, plain.fit.parameters));
+    const Candidate* top = &with;
+    if (way < ways.size()) {
+      for (Candidate& rung : climb(with, way))
+        if (const Candidate& kept = keep(std::move(rung)); kept.log_evidence > top->log_evidence + 1) top = &kept;
+    }
+    if (top->log_evidence < best().log_evidence - 12.0) return;
+
+    form = top->form;
+    Design design(basis_, form);
+    std::set<Feature> seen{feature};
+    std::vector<const Candidate*> open{top};
+    double highest = top->log_evidence;
+    while (!open.empty() && seen.size() < 40) {
+      const auto next = std::ranges::max_element(open, {}, &Candidate::log_evidence);
+      const Candidate& from = **next;
+      open.erase(next);
+      if (from.log_evidence < std::max(highest - 1.5, seen.size() > 1 ? best().log_evidence - 8 : -HUGE_VAL)) break;
+      for (const Feature& neighbour : from.form.features.back().neighbours(basis_.length())) {
+        if (!seen.insert(neighbour).second) continue;
+        design.replace(form.features.size() - 1, form.features.back() = neighbour);
+        open.push_back(&keep(fit(design, form, from.fit.parameters)));
+        highest = std::max(highest, open.back()->log_evidence);
+      }
+    }
+  }
+
+  /// A form that comes up twice counts once.
+  const Candidate& keep(Candidate&& candidate) {
+    const Form& form = candidate.form;
+    for (const Candidate& known : candidates_)
+      if (known.form.way == form.way && known.form.degrees == form.degrees && known.form.features == form.features)
+        return known;
+    return candidates_.emplace_back(std::move(candidate));
+  }
+
+  [[nodiscard]] const Candidate& best() const {
+    return *std::ranges::max_element(candidates_, {}, &Candidate::log_evidence);
+  }
+
+  JumpCells cells_;
+  SplineBasis basis_;
+  bool bounded_;
+  std::deque<Candidate> candidates_;
+};
+
+DensityCurve Search::average() const {
+  const std::size_t length = basis_.length();
+  std::vector<double> evidence;
+  for (const Candidate& candidate : candidates_) evidence.push_back(candidate.log_evidence);
+  const std::vector<double> shares = weights_of(evidence).shares;
+
+  // The variance within a fit is taken from a few that stand evenly for all, by their shares.
+  constexpr int representatives = 5;
+  std::vector<std::size_t> order(shares.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return candidates_[i].fit.parameters.size(); });
+  std::vector<double> mean(length);
+  std::vector<double> squares(length);
+  std::vector<double> within(length);
+  std::vector<double> values(length);
+  double degrees = 0;
+  double passed = 0;
+  double used = 0;
+  for (const std::size_t index : order) {
+    const double share = shares[index];
+    const double stands_for =
+        (std::round((passed + share) * representatives) - std::round(passed * representatives)) / representatives;
+    passed += share;
+    if (share < 1e-4 && stands_for == 0) continue;
+    const Candidate& candidate = candidates_[index];
+    values = candidate.means;
+    numerics::log_in_place(values);
+    used += share;
+    for (std::size_t i = 0; i < length; ++i) {
+      mean[i] += share * values[i];
+      squares[i] += share * values[i] * values[i];
+    }
+    if (stands_for == 0) continue;
+    Design design(basis_, candidate.form);
+    const std::size_t count = design.prior(candidate.form.degrees, 1).precision.size();
+    const std::vector<double> whitening = candidate.fit.curvature.inverse_factor();
+    for (std::size_t k = 0; k < count; ++k) {
+      numerics::combine({design.columns(), k + 1, length}, whitening.data() + k * count, values.data());
+      for (std::size_t i = 0; i < length; ++i) {
+        within[i] += stands_for * values[i] * values[i];
+        degrees += stands_for * values[i] * values[i] * candidate.means[i];
+      }
+    }
+  }
+
+  DensityCurve curve{
+      .sizes = {cells_.edges.front()}, .log_densities = {0}, .errors = {0}, .bounded = bounded_, .degrees = degrees};
+  for (std::size_t i = 0; i < length; ++i) {
+    mean[i] /= used;
+    curve.sizes.push_back(cells_.sizes[i]);
+    curve.errors.push_back(std::sqrt(within[i] + std::max(squares[i] / used - mean[i] * mean[i], 0.0)));
+    curve.log_densities.push_back(mean[i] - cells_.offsets[i] + cells_.shifts[i]);
+  }
+  // The ends go on from the two nearest cells.
+  const auto extend = [&](double size, std::size_t nearest, std::size_t next) {
+    if (length == 1) return curve.log_densities[1];
+    const double slope =
+        (curve.log_densities[next] - curve.log_densities[nearest]) / std::log(curve.sizes[next] / curve.sizes[nearest]);
+    return curve.log_densities[nearest] + std::clamp(slope * std::log(size / curve.sizes[nearest]), -1.0, 0.3);
+  };
+  curve.log_densities[0] = extend(curve.sizes[0], 1, 2);
+  curve.errors[0] = curve.errors[1];
+  curve.log_densities.push_back(extend(cells_.edges.back(), length, length - 1));
+  curve.sizes.push_back(cells_.edges.back());
+  curve.errors.push_back(curve.errors.back());
+  curve.complete();
+  return curve;
+}
+
+}  // namespace
+}  // namespace likelihood
+
+DensityCurve fit_log_spline(const SideJumps& jumps) {
+  likelihood::Search search(jumps);
+  search.add_smooth_and_local_terms();
+  return search.average();
+}
+
+DensityCurve fit_tempered_stable(const SideJumps& jumps) { return likelihood::Search(jumps).average(); }
+
+}  // namespace levykit

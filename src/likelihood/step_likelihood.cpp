@@ -1,0 +1,233 @@
+#include "likelihood/step_likelihood.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "numerics/fft.hpp"
+#include "numerics/kernels.hpp"
+
+namespace levykit::likelihood {
+namespace {
+
+using Spectrum = std::vector<std::complex<double>>;
+
+/// A normal density sampled at this many lattice spacings per deviation still sums to 1 within 1e-5.
+constexpr double least_deviation = 0.8;
+/// Far above the rounding error of the transforms.
+constexpr double least_probability = 1e-13;
+
+struct Node {
+  double at;
+  double weight;
+};
+/// Gauss-Hermite, for the lognormal volatility within a group.
+constexpr std::array<Node, 5> normal_rule{{{0, 0.533333333333},
+                                           {-1.355626179974, 0.222075922006},
+                                           {1.355626179974, 0.222075922006},
+                                           {-2.856970013873, 0.011257411328},
+                                           {2.856970013873, 0.011257411328}}};
+
+}  // namespace
+
+/// The jump measure of one mean step, and its derivatives in the coefficients.
+struct StepLikelihood::Jumps {
+  std::vector<double> rates;   ///< At each size, down then up.
+  Spectrum exponent;           ///< Of the jumps on the lattice, less the rate of all jumps.
+  double net = 0;              ///< The mean of those on the lattice.
+  std::vector<double> slopes;  ///< For each coefficient, along the lattice from the highest jump to the lowest.
+  std::vector<double> rate_slopes;
+  std::vector<double> net_slopes;
+};
+
+/// Expected and observed counts, and the derivatives of the expected ones, stored by parameter.
+struct StepLikelihood::Bins {
+  std::size_t size;
+  std::size_t filled = 0;
+  std::vector<double> expected;
+  std::vector<double> observed;
+  std::vector<double> slopes;
+};
+
+StepLikelihood::StepLikelihood(const StepGroups& data)
+    : data_(data), on_lattice_(data.last_jump - data.first_jump + 1) {
+  for (int point = data.first_jump; point <= data.last_jump; ++point) sizes_.push_back(point * data.spacing);
+  widths_.assign(on_lattice_, data.spacing);
+  const auto& edges = data.far_edges;
+  for (std::size_t i = 1; i < edges.size(); ++i) {
+    const double from = std::max(edges[i - 1], (data.last_jump + 0.5) * data.spacing);
+    if (edges[i] <= from) continue;
+    sizes_.push_back(std::sqrt(from * edges[i]));
+    widths_.push_back(edges[i] - from);
+  }
+  for (const double size : sizes_)
+    far_cell_.push_back(size < edges[0] ? edges.size() : std::ranges::upper_bound(edges, size) - edges.begin() - 1);
+}
+
+double StepLikelihood::variance(std::span<const double> parameters, std::size_t group) const {
+  const double total_spread = std::max(parameters[spread], 0.0) + data_.groups[group].spread;
+  return std::exp(2 * parameters[first_volatility + group] + 2 * total_spread) +
+         (least_deviation * least_deviation - 1.0 / 12) * data_.spacing * data_.spacing;
+}
+
+StepLikelihood::Jumps StepLikelihood::jumps_of(const double* columns, std::span<const double> coefficients) const {
+  const std::size_t side = sizes_.size();
+  const std::size_t count = coefficients.size();
+  const std::size_t line = 2 * data_.last_jump + 1;
+  Jumps jumps{std::vector<double>(2 * side), Spectrum(data_.points / 2 + 1)};
+  if (count == 0) return jumps;
+  numerics::combine({columns, count, 2 * side}, coefficients.data(), jumps.rates.data());
+  numerics::exp_in_place(jumps.rates);
+  std::vector<double> moments(4 * side);
+  std::vector<double> lattice(data_.points);
+  for (std::size_t i = 0; i < side; ++i) {
+    const double down = moments[i] = jumps.rates[i] *= widths_[i];
+    const double up = moments[side + i] = jumps.rates[side + i] *= widths_[i];
+    if (i >= on_lattice_) continue;
+    lattice[data_.points - data_.first_jump - i] = down;
+    lattice[data_.first_jump + i] = up;
+    moments[2 * side + i] = -down * sizes_[i];
+    moments[3 * side + i] = up * sizes_[i];
+    jumps.net += (up - down) * sizes_[i];
+  }
+  numerics::real_fft(lattice, jumps.exponent);
+  const double total = numerics::extent_of(jumps.rates).sum;
+  for (auto& term : jumps.exponent) term -= total;
+
+  jumps.rate_slopes.resize(count);
+  jumps.net_slopes.resize(count);
+  numerics::dot_products({moments.data(), 1, 2 * side}, {columns, count, 2 * side}, jumps.rate_slopes.data());
+  numerics::dot_products({moments.data() + 2 * side, 1, 2 * side}, {columns, count, 2 * side}, jumps.net_slopes.data());
+  jumps.slopes.resize(count * line);
+  for (std::size_t k = 0; k < count; ++k) {
+    double* const zero = jumps.slopes.data() + k * line + data_.last_jump;
+    for (std::size_t i = 0; i < on_lattice_; ++i) {
+      zero[data_.first_jump + i] = jumps.rates[i] * columns[2 * k * side + i];
+      *(zero - data_.first_jump - i) = jumps.rates[side + i] * columns[(2 * k + 1) * side + i];
+    }
+  }
+  return jumps;
+}
+
+void StepLikelihood::add_group(std::size_t index, std::span<const double> parameters, const Jumps& jumps,
+                               Bins& bins) const {
+  const StepGroup& group = data_.groups[index];
+  const int points = data_.points;
+  const double spacing = data_.spacing;
+  const std::size_t count = jumps.rate_slopes.size();
+
+  // The diffusion on the lattice, then its derivatives in its centre, its log volatility and the spread of that.
+  const bool mixed = data_.spread_error > 0;
+  const double center = group.length * (parameters[mean] - jumps.net);
+  const double deviation = std::sqrt(std::max(parameters[spread] + group.spread, 1e-6));
+  std::array<std::vector<double>, 4> laws;
+  laws.fill(std::vector<double>(points));
+  std::vector<double> values;
+  for (const Node& node : std::span(normal_rule).first(mixed ? normal_rule.size() : 1)) {
+    const double own = std::exp(2 * (parameters[first_volatility + index] + deviation * node.at));
+    const double variance = own + least_deviation * least_deviation * spacing * spacing;
+    const int middle = static_cast<int>(std::clamp(center / spacing, -1e6, 1e6));
+    const int reach = static_cast<int>(std::min(8.5 * std::sqrt(variance) / spacing + 1, points / 2.0 - 1));
+    values.resize(2 * reach + 1);
+    const auto offset = [&](int i) { return (middle - reach + i) * spacing - center; };
+    for (int i = 0; i <= 2 * reach; ++i) values[i] = offset(i) * offset(i) * (-0.5 / variance);
+    numerics::exp_in_place(values);
+    const double height = (mixed ? node.weight : 1) * spacing / std::sqrt(2 * std::numbers::pi * variance);
+    const double inverse = 1 / variance;
+    const double towards_spread = node.at / (2 * deviation);
+    for (int i = 0; i <= 2 * reach; ++i) {
+      const int at = (middle - reach + i) & (points - 1);
+      const double mass = height * values[i];
+      const double widening = mass * (offset(i) * offset(i) * inverse - 1) * own * inverse;
+      laws[0][at] += mass;
+      laws[1][at] += mass * offset(i) * inverse;
+      laws[2][at] += widening;
+      laws[3][at] += widening * towards_spread;
+    }
+  }
+  Spectrum of_jumps(jumps.exponent.size());
+  Spectrum spectrum(jumps.exponent.size());
+  for (std::size_t k = 0; k < of_jumps.size() && count > 0; ++k)
+    of_jumps[k] = std::exp(group.length * jumps.exponent[k]);
+  for (std::size_t law = 0; law < (mixed ? 4 : 3) && count > 0; ++law) {
+    numerics::real_fft(laws[law], spectrum);
+    for (std::size_t k = 0; k < spectrum.size(); ++k) {
+      const auto [a, b] = std::pair(spectrum[k], of_jumps[k]);
+      spectrum[k] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+    }
+    numerics::inverse_real_fft(spectrum, laws[law]);
+  }
+
+  // One more jump shifts the whole law, so a bin's derivative in the rate at a size is its probability from there.
+  const std::size_t size = group.counts.size();
+  const std::size_t line = 2 * data_.last_jump + 1;
+  std::vector<double> through_jumps(size * count);
+  if (count > 0) {
+    std::vector<double> below(2 * points + 1);
+    for (int i = 0; i < 2 * points; ++i) below[i + 1] = below[i] + laws[0][i & (points - 1)];
+    std::vector<double> from_edges((size + 1) * count);
+    numerics::dot_products_at(below.data() + points - data_.last_jump, group.edges, {jumps.slopes.data(), count, line},
+                              from_edges.data());
+    for (std::size_t i = 0; i < through_jumps.size(); ++i) through_jumps[i] = from_edges[i + count] - from_edges[i];
+  }
+  for (std::size_t b = 0; b < size; ++b) {
+    std::array<double, 4> sums{};
+    for (int point = group.edges[b]; point < group.edges[b + 1]; ++point)
+      for (std::size_t law = 0; law < sums.size(); ++law) sums[law] += laws[law][point & (points - 1)];
+    const std::size_t at = bins.filled++;
+    bins.observed[at] = group.counts[b];
+    bins.expected[at] = group.steps * (std::max(sums[0], 0.0) + least_probability);
+    const auto slope = [&](std::size_t parameter) -> double& { return bins.slopes[parameter * bins.size + at]; };
+    const double time = group.steps * group.length;
+    slope(mean) = time * sums[1];
+    slope(spread) = group.steps * sums[3];
+    slope(first_volatility + index) = group.steps * sums[2];
+    for (std::size_t k = 0; k < count; ++k)
+      slope(first_coefficient() + k) =
+          time * (through_jumps[b * count + k] - sums[0] * jumps.rate_slopes[k] - sums[1] * jumps.net_slopes[k]);
+  }
+}
+
+void StepLikelihood::score(const double* columns, std::span<const double> parameters, numerics::Score& score) const {
+  const auto coefficients = parameters.subspan(first_coefficient());
+  const Jumps jumps = jumps_of(columns, coefficients);
+  score.log_likelihood = -HUGE_VAL;
+  // So many jumps a step would wrap round the lattice, and be diffusion in all but name.
+  if (!(numerics::extent_of(jumps.rates).sum < 30) || !(std::ranges::max(parameters.first(first_coefficient())) < 30))
+    return;
+
+  const std::size_t far = data_.far_counts[0].size();
+  std::size_t size = 2 * far;
+  for (const StepGroup& group : data_.groups) size += group.counts.size();
+  Bins bins{size, 0, std::vector<double>(size), std::vector<double>(size),
+            std::vector<double>(size * parameters.size())};
+  for (std::size_t group = 0; group < data_.groups.size(); ++group) add_group(group, parameters, jumps, bins);
+  for (std::size_t side = 0; side < 2; ++side, bins.filled += far) {
+    std::ranges::copy(data_.far_counts[side], bins.observed.begin() + static_cast<std::ptrdiff_t>(bins.filled));
+    std::fill_n(bins.expected.begin() + static_cast<std::ptrdiff_t>(bins.filled), far, data_.steps * least_probability);
+    for (std::size_t i = 0; i < sizes_.size(); ++i) {
+      if (far_cell_[i] >= far) continue;
+      const double expected = data_.steps * jumps.rates[side * sizes_.size() + i];
+      bins.expected[bins.filled + far_cell_[i]] += expected;
+      for (std::size_t k = 0; k < coefficients.size(); ++k)
+        bins.slopes[(first_coefficient() + k) * size + bins.filled + far_cell_[i]] +=
+            expected * columns[(2 * k + side) * sizes_.size() + i];
+    }
+  }
+
+  // Where more moves came than were expected, their number weighs the bin, or steps from a poor start would overshoot.
+  std::vector<double> residuals(size);
+  std::vector<double> weights(size);
+  score.log_likelihood = 0;
+  for (std::size_t b = 0; b < size; ++b) {
+    const double ratio = bins.observed[b] / bins.expected[b];
+    score.log_likelihood += bins.observed[b] - bins.expected[b] - (ratio > 0 ? bins.observed[b] * std::log(ratio) : 0);
+    residuals[b] = ratio - 1;
+    weights[b] = std::max(1.0, ratio / 4) / bins.expected[b];
+  }
+  const numerics::Vectors slopes{bins.slopes.data(), parameters.size(), size};
+  numerics::dot_products({residuals.data(), 1, size}, slopes, score.gradient.data());
+  numerics::weighted_gram(slopes, weights.data(), score.information.data());
+}
+
+}  // namespace levykit::likelihood
