@@ -1,14 +1,17 @@
 """How a series jumps: its Lévy density, jump rates and risk, with intervals."""
 
 from . import inequalities as inequalities
+from ._bound import bound as bound
+from ._bound import quantities as quantities
+from ._core import Estimate as Estimate
 from ._core import InputError as InputError
-from ._core import version as __version__  # noqa: F401
-from ._table import Table as Table
 from ._core import Law as Law
 from ._core import Model as Model
 from ._core import Simulation as Simulation
+from ._core import Summary as Summary
 from ._core import VectorModel as VectorModel
-from ._simulate import simulate as simulate
-from ._bound import bound as bound
-from ._bound import quantities as quantities
+from ._core import version as __version__  # noqa: F401
+from ._estimate import estimate as estimate
 from ._learn import learn as learn
+from ._simulate import simulate as simulate
+from ._table import Table as Table

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "levykit/estimate/estimate.hpp"
+#include "levykit/series/reading.hpp"
+
+namespace levykit::estimation {
+
+/// The volatility that, with the fitted jumps, accounts for the moves within the threshold.
+[[nodiscard]] Interval remaining_volatility(const Estimate& estimate, Threshold threshold);
+
+/// The fitted density with the jumps found outside it, the diffusion, the moves across closed hours and the drift.
+[[nodiscard]] Model whole_triplet(const Estimate& estimate, const Piece& piece);
+
+}  // namespace levykit::estimation
