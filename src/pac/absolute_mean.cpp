@@ -28,15 +28,21 @@ AbsoluteMean::AbsoluteMean(const Model& model, double shortest, double longest, 
   const double widest = process.mean_norm_bound(longest);
   const double first = std::log(1e-3 / (widest + farthest));
   double log_high = first;
-  for (const double last = std::log(1e3 / process.mean_norm_bound(shortest)); log_high < last; ++log_high)
-    add_panel(model, log_high, log_high + 1);
-  for (int i = 0; i < 4; ++i, log_high += 4) add_panel(model, log_high, log_high + 4);
+  const auto add_above = [&](double width) {
+    add_panel(model, log_high, log_high + width);
+    log_high += width;
+  };
+  const double last = std::log(1e3 / process.mean_norm_bound(shortest));
+  while (log_high < std::min(last, 600.0)) add_above(1);
+  for (int i = 0; i < 4; ++i) add_above(4);
   highest_ = std::exp(log_high);
 
   // Heavy tails keep the integrand away from its limit at 0 over many more decades.
   double log_low = first;
-  for (int i = 0; i < 20 && longest * process.large_mean(1e-2 / std::exp(log_low)) > 1e-10 * widest; ++i, log_low -= 4)
+  for (int i = 0; i < 20 && longest * process.large_mean(1e-2 / std::exp(log_low)) > 1e-10 * widest; ++i) {
     add_panel(model, log_low - 4, log_low);
+    log_low -= 4;
+  }
   lowest_ = std::exp(log_low);
   // The integral up to x is E h(X) for an h with h'' <= x and |h'| < 2, which Dynkin's formula bounds.
   const double size = std::numbers::pi / lowest_;

@@ -6,6 +6,7 @@
 #include "core/require.hpp"
 #include "levykit/core/monitor.hpp"
 #include "numerics/roots.hpp"
+#include "numerics/size_at_level.hpp"
 #include "pac/moment_table.hpp"
 
 namespace levykit::pac {
@@ -132,8 +133,8 @@ BoundTerms deviation_terms(const ProcessNorms& process, std::span<const Exposure
   const double all_jumps = search.large_jumps(0);
   search.attempt(0);
   if (all_jumps == 0) return *search.best();
-  const auto start = size_at_level([&](double cutoff) { return search.large_jumps(cutoff); },
-                                   std::min(-std::log1p(-delta), 0.99 * all_jumps));
+  const auto start = numerics::size_at_level([&](double cutoff) { return search.large_jumps(cutoff); },
+                                             std::min(-std::log1p(-delta), 0.99 * all_jumps));
   require(start.has_value(), "the process moves by less than 1e-130 in this time; rescale it");
   search.start_at(*start);
 

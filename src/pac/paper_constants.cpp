@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "numerics/roots.hpp"
+#include "numerics/size_at_level.hpp"
 
 namespace levykit::pac {
 namespace {
@@ -22,7 +23,8 @@ TailConstants stable_constants(double index) {
 Roots h_roots(const ProcessNorms& process, double c, double time) {
   const auto ratio = [&](double size) { return process.small_variance(size) / (size * size); };
   // Adding the tail makes it a falling function, whose root is above all of ours.
-  const auto ceiling = size_at_level([&](double size) { return ratio(size) + process.tail_rate(size); }, c / time);
+  const auto ceiling =
+      numerics::size_at_level([&](double size) { return ratio(size) + process.tail_rate(size); }, c / time);
   if (!ceiling) return {};
   std::vector<double> logs{std::log(*ceiling) + 0.01};
   for (double stride = 0.02; logs.front() - logs.back() < 150; stride *= 1.04) logs.push_back(logs.back() - stride);
@@ -46,7 +48,7 @@ Roots h_roots(const ProcessNorms& process, double c, double time) {
 }
 
 std::optional<double> c0_of(const ProcessNorms& process, double time) {
-  return size_at_level(
+  return numerics::size_at_level(
       [&](double size) { return (process.small_variance(size) / size + process.large_mean(size)) / size; }, 1 / time);
 }
 

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "core/require.hpp"
-#include "numerics/roots.hpp"
+#include "numerics/size_at_level.hpp"
 #include "pac/sample.hpp"
 
 namespace levykit::pac {
@@ -47,7 +47,7 @@ ProcessNorms scaled_jumps(const VectorModel& model, const std::function<double(s
 double ProcessNorms::mean_norm_bound(double time) const {
   if (time == 0) return 0;
   const double k = symmetric ? 1 : 2;
-  const auto size = size_at_level(
+  const auto size = numerics::size_at_level(
       [&](double c) { return (gaussian_trace + small_variance(c)) / (c * c) + tail_rate(c); }, 1 / (k * k * time));
   if (!size) return k * time * large_mean(0) + std::sqrt(time * gaussian_trace);
   const double c = *size;
@@ -88,23 +88,6 @@ std::string describe(const VectorModel& model) {
   if (const auto real = as_real(model)) return real->description();
   return fmt::format("a process in {} dimensions with {} independent component{}", model.dimension(),
                      model.components().size(), model.components().size() == 1 ? "" : "s");
-}
-
-std::optional<double> size_at_level(const std::function<double(double)>& falling, double level) {
-  // On log scales a power law is a line, and the root takes few steps.
-  const auto excess = [&](double log_size) {
-    return std::clamp(std::log(falling(std::exp(log_size)) / level), -50.0, 50.0);
-  };
-  constexpr double farthest = 300;
-  const double direction = excess(0) > 0 ? 1 : -1;
-  for (double near = 0, stride = 2; std::abs(near) < farthest; stride *= 1.5) {
-    const double far = std::clamp(near + direction * stride, -farthest, farthest);
-    if (direction * excess(far) <= 0)
-      return std::exp(numerics::find_root(excess, std::min(near, far), std::max(near, far), 1e-12));
-    near = far;
-  }
-  require(direction < 0, "the process moves by more than 1e130 in this time; rescale it");
-  return {};
 }
 
 }  // namespace levykit::pac

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 
 #include "levykit/model/vector_model.hpp"
@@ -35,8 +34,5 @@ struct ProcessNorms {
 /// The process itself, if it has one dimension.
 [[nodiscard]] std::optional<Model> as_real(const VectorModel& model);
 [[nodiscard]] std::string describe(const VectorModel& model);
-
-/// The size at which a falling function of the size meets a positive `level`; none if it never comes up to it.
-[[nodiscard]] std::optional<double> size_at_level(const std::function<double(double)>& falling, double level);
 
 }  // namespace levykit::pac

@@ -3,6 +3,7 @@
 #include "bounds/arguments.hpp"
 #include "levykit/bounds/bennett.hpp"
 #include "numerics/roots.hpp"
+#include "numerics/size_at_level.hpp"
 #include "pac/levels.hpp"
 #include "pac/paper_constants.hpp"
 
@@ -36,7 +37,7 @@ FirstTerm first_term(const ProcessNorms& process, const TailConstants& global, d
   FirstTerm term{root, time * process.small_variance(root) / (root * root),
                  std::isfinite(global.k) ? global : local_constants(process, root)};
   const double left = delta - term.constants.a * term.c;
-  if (left > 0) term.u = size_at_level([&](double u) { return bennett_tail(u, term.c); }, left).value_or(0);
+  if (left > 0) term.u = numerics::size_at_level([&](double u) { return bennett_tail(u, term.c); }, left).value_or(0);
   return term;
 }
 

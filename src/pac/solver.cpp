@@ -19,7 +19,7 @@ namespace levykit::pac {
 namespace {
 
 constexpr std::size_t blocks_per_task = 10;
-constexpr int most_steps = 500;
+constexpr int most_steps = 300;
 
 /// The sums of one pass, and the vectors that they point into.
 struct Totals {
@@ -109,6 +109,9 @@ class Solver {
     // Measured against a typical row, so that one huge loss does not loosen the fit to the others.
     const double typical_risk = rows_ * std::min(loss_(typical_), loss_(-typical_));
     std::pair<double, double> length{0, 0};
+    // Rounding can stall the last digits, so the best point is kept.
+    std::vector<double> best;
+    double least_gap = 1e-7 * typical_risk;
     for (int step = 0; step < most_steps; ++step) {
       const Totals& state = pass([&](RowBlock& block, PassSums& sums) {
         advance(block, features_, loss_, weights.data(), length.first, length.second, sums);
@@ -117,6 +120,7 @@ class Solver {
       if (!std::isfinite(gap)) break;
       if (gap <= std::clamp(1e-11 * state.sums.risk, 1e-16 * typical_risk, 1e-11 * typical_risk))
         return {weights.begin(), weights.end()};
+      if (gap < least_gap) least_gap = gap, best.assign(weights.begin(), weights.end());
       const NewtonSystem system(state.gram, ridge);
       Eigen::VectorXd weight_step = system.solve(state.right - ridge * weights);
 
@@ -133,7 +137,9 @@ class Solver {
       length = lengths(corrected.sums.limits, 0.995);
       weights += length.second * weight_step;
     }
-    refuse("the fit did not settle: the increments span too many orders of magnitude; look for a faulty row");
+    require(!best.empty(),
+            "the fit did not settle: the increments span too many orders of magnitude; look for a faulty row");
+    return best;
   }
 
  private:

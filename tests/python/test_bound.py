@@ -1,10 +1,9 @@
 import json
 import pickle
 
+import levykit as lk
 import numpy as np
 import pytest
-
-import levykit as lk
 
 STABLE = "stable:alpha=1.5,c_down=1,c_up=1"
 

@@ -1,12 +1,11 @@
 import json
 import pickle
 
+import levykit as lk
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import optimize
-
-import levykit as lk
 
 VG = "vg:c=2,g=2,m=2"
 LOSSES = {
@@ -100,7 +99,9 @@ def test_certificates_follow_their_formulas():
     fixed = {"clip": 3, "norm_bound": 1}
     holdout = learn(x, y, second_moment=0.3, **fixed)
     losses = np.minimum(abs(y - x * holdout.weights)[200:], 3)
-    assert holdout.risk_bound == pytest.approx(lk.inequalities.holdout_bound(losses.mean(), losses.var(ddof=1), 3, 200, 0.05))
+    assert holdout.risk_bound == pytest.approx(
+        lk.inequalities.holdout_bound(losses.mean(), losses.var(ddof=1), 3, 200, 0.05)
+    )
     assert holdout.unclipped_bound == pytest.approx(holdout.risk_bound + 0.3 / 12)
 
     cover = learn(x, y, certificate="cover", **fixed)
@@ -109,7 +110,9 @@ def test_certificates_follow_their_formulas():
     assert cover.risk_bound == pytest.approx(lk.inequalities.kl_bound(padded.mean(), 3, 400, 0.05 / 80))
 
     rademacher = learn(x, y, certificate="rademacher", **fixed)
-    assert rademacher.risk_bound - rademacher.empirical_risk == pytest.approx(np.linalg.norm(x) / 200 + 9 * np.sqrt(np.log(40) / 800))
+    assert rademacher.risk_bound - rademacher.empirical_risk == pytest.approx(
+        np.linalg.norm(x) / 200 + 9 * np.sqrt(np.log(40) / 800)
+    )
 
     listed = learn(x, y, candidates=[[0], [0.75], [2]], certificate="cover", clip=3)
     assert (listed.choice, list(listed.weights)) == (1, [0.75])
