@@ -10,8 +10,11 @@ from ._core import Model as Model
 from ._core import Simulation as Simulation
 from ._core import Summary as Summary
 from ._core import VectorModel as VectorModel
+from ._core import confidence_ball as confidence_ball
 from ._core import version as __version__  # noqa: F401
 from ._estimate import estimate as estimate
 from ._learn import learn as learn
 from ._simulate import simulate as simulate
+from ._study import exact_risk as exact_risk
+from ._study import study as study
 from ._table import Table as Table

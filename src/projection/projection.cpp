@@ -100,6 +100,7 @@ Projection project(const JumpSample& sample, const Window& window, const Project
   result.duration = sample.duration;
   result.squared_error = best.variance / sample.duration;
   result.models = std::move(models);
+  result.confidence_ball = confidence_ball(result);
   const char* reason = why_not_covered(result, sample, options);
   result.covered = reason == nullptr;
   result.coverage = result.covered

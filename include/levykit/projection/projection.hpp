@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "levykit/projection/basis.hpp"
+#include "levykit/projection/confidence_ball.hpp"
 
 namespace levykit {
 
@@ -92,6 +93,7 @@ struct Projection {
   double duration = 0;
   bool covered = false;
   std::string coverage;
+  std::optional<ConfidenceBall> confidence_ball;
   std::vector<ModelScore> models;
   Basis basis;
 
@@ -100,22 +102,24 @@ struct Projection {
 
   static constexpr auto fields() {
     using P = Projection;
-    return std::tuple{field("basis", &P::basis_kind, "The kind of basis"),
-                      field("partition", &P::partition, "The kind of cells"),
-                      field("reference", &P::reference, "The reference measure"),
-                      field("window", &P::window, "The sizes covered, on each side"),
-                      field("penalty", &P::penalty, "The form of the penalty"),
-                      field("dispersion", &P::dispersion, "The factor by which the penalty was scaled"),
-                      field("cells", &P::cells, "Cells on each side in the chosen model; 0 if there are no jumps"),
-                      field("degree", &P::degree, "Its degree"),
-                      field("coefficients", &P::coefficients, "Its coefficients (2.11), in the orthonormal basis"),
-                      field("squared_error", &P::squared_error, "Its estimated squared statistical error, V_m/T"),
-                      field("count", &P::count, "Jumps in the window"),
-                      field("duration", &P::duration, "The time observed"),
-                      field("covered", &P::covered, "Whether Theorem 4.1 covers this estimate"),
-                      field("coverage", &P::coverage, "Why or why not"),
-                      field("models", &P::models, "Every model tried"),
-                      hidden_field("functions", &P::basis)};
+    return std::tuple{
+        field("basis", &P::basis_kind, "The kind of basis"),
+        field("partition", &P::partition, "The kind of cells"),
+        field("reference", &P::reference, "The reference measure"),
+        field("window", &P::window, "The sizes covered, on each side"),
+        field("penalty", &P::penalty, "The form of the penalty"),
+        field("dispersion", &P::dispersion, "The factor by which the penalty was scaled"),
+        field("cells", &P::cells, "Cells on each side in the chosen model; 0 if there are no jumps"),
+        field("degree", &P::degree, "Its degree"),
+        field("coefficients", &P::coefficients, "Its coefficients (2.11), in the orthonormal basis"),
+        field("squared_error", &P::squared_error, "Its estimated squared statistical error, V_m/T"),
+        field("count", &P::count, "Jumps in the window"),
+        field("duration", &P::duration, "The time observed"),
+        field("covered", &P::covered, "Whether Theorem 4.1 covers this estimate"),
+        field("coverage", &P::coverage, "Why or why not"),
+        field("confidence_ball", &P::confidence_ball, "A 95% ball for the true projection; a guarantee if `covered`"),
+        field("models", &P::models, "Every model tried"),
+        hidden_field("functions", &P::basis)};
   }
 };
 
