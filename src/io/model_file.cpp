@@ -25,9 +25,7 @@ bool is_inline(const std::string& text) {
   return is_word && (name != text || std::ranges::count(families(), name, &Family::name) > 0);
 }
 
-template <class Process>
-Process load(const std::string& text) {
-  if (is_inline(text)) return Model::parse(text);
+Value read_json(const std::string& text) {
   std::ifstream file(text, std::ios::binary);
   require(file.is_open(),
           "cannot open {}: {}. A model is a JSON file, or a family written like nig:alpha=60,beta=-5,delta=2", text,
@@ -37,7 +35,13 @@ Process load(const std::string& text) {
   require(unknown || size <= largest_file, "{} is too large for a model: the limit is {} MB", text, largest_file >> 20);
   std::ostringstream bytes;
   bytes << file.rdbuf();
-  const Value saved = parse_json(bytes.view(), text);
+  return parse_json(bytes.view(), text);
+}
+
+template <class Process>
+Process load(const std::string& text) {
+  if (is_inline(text)) return Model::parse(text);
+  const Value saved = read_json(text);
   const Value* member = saved.find("model");
   require(member != nullptr || saved.find("family") != nullptr,
           "{} holds no model; give a saved model, or the JSON that estimate or fit wrote", text);
@@ -52,6 +56,20 @@ Process load(const std::string& text) {
 
 Model load_model(const std::string& text) { return load<Model>(text); }
 VectorModel load_vector_model(const std::string& text) { return load<VectorModel>(text); }
+
+std::optional<double> saved_step(const std::string& text) {
+  return is_inline(text) ? std::nullopt : step_of(read_json(text));
+}
+
+std::optional<double> step_of(const Value& result) {
+  const auto number = [](const Value* object, const char* name) {
+    const Value* member = object != nullptr ? object->find(name) : nullptr;
+    return member == nullptr || member->is_null() ? 0 : member->as_number(name);
+  };
+  if (const double step = number(&result, "step"); step > 0) return step;
+  const double moves = number(&result, "moves") + number(result.find("closed_hours"), "count");
+  return moves > 0 ? std::optional(number(&result, "duration") / moves) : std::nullopt;
+}
 
 bool names_model(const std::string& text) { return is_inline(text) || text.ends_with(".json"); }
 

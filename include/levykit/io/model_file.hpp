@@ -11,6 +11,11 @@ namespace levykit::io {
 /// The same for a process of any dimension.
 [[nodiscard]] VectorModel load_vector_model(const std::string& text);
 
+/// The time between the observations that the model in this file was fitted to, if it says.
+[[nodiscard]] std::optional<double> saved_step(const std::string& text);
+/// The same from the result of `estimate` or `fit`.
+[[nodiscard]] std::optional<double> step_of(const Value& result);
+
 /// Whether `text` is a family written inline or the path of a JSON file, and so no table of data.
 [[nodiscard]] bool names_model(const std::string& text);
 
