@@ -18,3 +18,7 @@ from ._simulate import simulate as simulate
 from ._study import exact_risk as exact_risk
 from ._study import study as study
 from ._table import Table as Table
+from ._core import Fit as Fit
+from ._fit import fit as fit
+from ._core import Risk as Risk
+from ._risk import risk as risk
