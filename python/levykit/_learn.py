@@ -32,10 +32,14 @@ def learn(
     if keywords.get("candidates") is not None:
         keywords["candidates"] = np.ravel(keywords["candidates"])
     if y is None or isinstance(y, (str, int)):
+        if isinstance(x, np.ndarray) and not x.dtype.names:
+            raise InputError("x is an array, so y must be the array of values to predict")
         if times is not None:
             raise InputError("times is for arrays; name the column of a table with time=")
         return _core.learn(x, model, keywords if y is None else {**keywords, "value": y})
 
+    if not hasattr(y, "__len__"):
+        raise InputError(f"y is {y!r:.50}; give the values to predict, or the name of their column")
     times = _shared_times(x, y) if times is None else times
     table = _named([(getattr(y, "name", None) or "y", y), *_features(x)])
     target, *features = table

@@ -129,12 +129,15 @@ class Solver {
       const auto [along_slope, along_multiplier] = lengths(predicted.sums.limits, 1);
       const double next_gap = gap + along_slope * predicted.sums.by_slope +
                               along_multiplier * (predicted.sums.by_multiplier + along_slope * predicted.sums.by_both);
-      const double barrier = std::pow(std::clamp(next_gap / gap, 0.0, 1.0), 3) * gap / (2 * block_count_ * block_rows);
+      // Mehrotra's bold steps can cycle, so a slow fit falls back on steps that stay near the central path.
+      const bool is_slow = step >= 80;
+      const double kept = std::clamp(std::pow(next_gap / gap, 3), is_slow ? 0.3 : 0.0, 1.0);
+      const double barrier = kept * gap / (2 * block_count_ * block_rows);
       weight_step += system.solve(predicted.right + barrier * predicted.centring);
 
       const Totals& corrected =
           pass([&](RowBlock& block, PassSums& sums) { correct(block, features_, weight_step.data(), barrier, sums); });
-      length = lengths(corrected.sums.limits, 0.995);
+      length = lengths(corrected.sums.limits, is_slow ? 0.7 : 0.995);
       weights += length.second * weight_step;
     }
     require(!best.empty(),
