@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "numerics/order.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/special.hpp"
 #include "risk/figures.hpp"
@@ -27,8 +26,8 @@ Figures all_figures(const Model& losses, double time, const RiskOptions& options
   return figures;
 }
 
-/// Figure k of all the data, which comes first, and its interval from those of the halves. A few wild halves widen only
-/// their own side, since a tail that might be heavier says nothing about how light it might be.
+/// Figure k of all the data, which comes first, and its interval from those of the halves. Each side has its own
+/// spread, since a tail that might be heavier says nothing about how light it might be.
 Interval spread_of(const std::vector<Figures>& figures, std::size_t k) {
   const double value = figures.front()[k];
   const auto halves = static_cast<double>(figures.size() - 1);
@@ -37,20 +36,19 @@ Interval spread_of(const std::vector<Figures>& figures, std::size_t k) {
     const auto [least, most] = std::ranges::minmax(figures, {}, [&](const Figures& own) { return own[k]; });
     return {value, std::min(least[k], value), std::max(most[k], value)};
   }
-  std::array<double, 2> variances{};  // Below the value, and above it.
-  std::vector<double> distances;
+  std::array<double, 2> squares{};  // Below the value, and above it.
+  std::array<double, 2> counts{};
   for (std::size_t i = 1; i < figures.size(); ++i) {
     const double change = value > 0 ? std::log(std::max(figures[i][k], 0.0) / value) : figures[i][k] - value;
-    variances[change > 0 ? 1 : 0] += 2 * change * change / halves;
-    distances.push_back(std::abs(change));
+    squares[change > 0 ? 1 : 0] += change * change;
+    counts[change > 0 ? 1 : 0] += 1;
   }
-  const double usual = 1.4826 * numerics::median(distances);
-  const double whole = std::sqrt((variances[0] + variances[1]) / 2);
-  const auto margin = [&](double variance) {
-    return numerics::student_quantile(halves, 0.975) * std::min(whole, std::max(std::sqrt(variance), 1.5 * usual));
+  const auto margin = [&](std::size_t side) {
+    const double variance = counts[side] >= 4 ? squares[side] / counts[side] : (squares[0] + squares[1]) / halves;
+    return numerics::student_quantile(halves / 2, 0.975) * std::sqrt(variance);
   };
-  if (value <= 0) return {value, value - margin(variances[0]), value + margin(variances[1])};
-  return {value, value * std::exp(-margin(variances[0])), value * std::exp(margin(variances[1]))};
+  if (value <= 0) return {value, value - margin(0), value + margin(1)};
+  return {value, value * std::exp(-margin(0)), value * std::exp(margin(1))};
 }
 
 }  // namespace

@@ -4,10 +4,10 @@
 #include <bit>
 
 #include "core/require.hpp"
-#include "levykit/estimate/estimate.hpp"
 #include "levykit/fit/fit.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/random.hpp"
+#include "risk/claims.hpp"
 #include "risk/parts.hpp"
 
 namespace levykit {
@@ -51,9 +51,12 @@ Risk finished(Risk result) {
   return result;
 }
 
-Model model_of_events(const Observations& events, const SeriesOptions& series, const RiskOptions& options) {
+/// `sizes` are those of the events. Of the whole data's `count`, about count^0.6 make the tail.
+Model model_of_events(const Observations& events, const SeriesOptions& series, std::span<const double> sizes,
+                      double count, const RiskOptions& options) {
   if (options.family) return fit(events, {.series = series, .family = {*options.family}}).model;
-  return estimate(events, {.data = {.series = series}}).model;
+  return forecasting::claims_model(estimate(events, {.data = {.series = series}}), sizes, *options.side,
+                                   std::pow(count, -0.4));
 }
 
 /// The stretch of time in which each event fell. Without times it is drawn, so that counts vary as Poisson counts do.
@@ -81,8 +84,8 @@ std::vector<Model> half_sample_models(const Increments& events, const RiskOption
         for (std::size_t i = 0; i < places.size(); ++i)
           if (std::popcount((half + 1) & places[i]) % 2 == static_cast<int>(half % 2)) kept.push_back(events.sizes[i]);
         try {
-          models[half] =
-              model_of_events({.values = kept}, {.kind = Kind::events, .duration = events.duration / 2}, options);
+          models[half] = model_of_events({.values = kept}, {.kind = Kind::events, .duration = events.duration / 2},
+                                         kept, places.size(), options);
         } catch (const InputError&) {
           // Too few events to fit: they stand for themselves.
           models[half] = Model::listed(kept, std::vector(kept.size(), 2 / events.duration));
@@ -96,7 +99,7 @@ Risk event_risk(const Observations& observations, const Increments& events, Risk
   require(events.sizes.size() >= fewest_events, "there are {} events; risk needs at least {}", events.sizes.size(),
           fewest_events);
   if (!options.side) options.side = std::ranges::min(events.sizes) > 0 ? Side::up : Side::down;
-  const Model model = model_of_events(observations, options.series, options);
+  const Model model = model_of_events(observations, options.series, events.sizes, events.sizes.size(), options);
   return forecasting::model_risk(model, half_sample_models(events, options), 1, options);
 }
 

@@ -70,6 +70,16 @@ def test_claims_give_back_their_model(family):
         assert found.lower < true.value < found.upper < 1.6 * true.value
 
 
+def test_heavy_claims_get_scipys_pareto_tail():
+    sizes = lk.simulate("pareto:rate=100,alpha=2,minimum=1", kind="events", duration=10, seed=6).jump_sizes
+    model = lk.risk(sizes, kind="events", duration=10).model
+    count = int(len(sizes) ** 0.6)
+    threshold = np.sort(sizes)[-count - 1 : -count + 1].mean()
+    shape, _, scale = stats.genpareto.fit(sizes[sizes > threshold] - threshold, floc=0)
+    expected = count / 10 * stats.genpareto.sf(np.array([20, 1000]) - threshold, shape, scale=scale)
+    assert model.tail_mass([20, 1000]) == pytest.approx(expected, rel=0.03)
+
+
 def test_todays_risk_follows_volatility():
     for end in (6000 + np.argmax(VOLATILITY[6000:]), 6000 + np.argmin(VOLATILITY[6000:])):
         today, ten_days, long_run, _ = risk(RETURNS[:end]).measures

@@ -31,7 +31,7 @@ struct RiskOptions {
         field("layer", &R::layer,
               "Give the expected part of each single loss between these two sizes; the top may be inf"),
         field("family", &R::family,
-              "The family fitted; by default nig for a series, and none (the estimate) for events"),
+              "The family fitted; by default nig for a series, and for events the estimate with a Pareto tail"),
         field("backtest", &R::backtest, "Forecast each step from those before it, and score the forecasts")};
   }
 };
