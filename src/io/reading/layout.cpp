@@ -219,8 +219,9 @@ Layout layout_of(std::string_view head, bool head_is_all, const std::string& nam
   require(!head.empty() && head.substr(0, head.find_first_of("\n\r")).size() <= longest_line,
           "{} has a line longer than {} bytes; levykit reads one row per line", name, longest_line);
   layout.separator = separator_of(head, name, options);
-  if (!head_is_all)
-    head = head.substr(0, whole_rows(head, layout.separator) > 0 ? whole_rows(head, layout.separator) : head.size());
+  const std::size_t whole = head_is_all ? head.size() : whole_rows(head, layout.separator);
+  // A quote that stays open for most of the head is left in, to be refused.
+  if (2 * whole > head.size()) head = head.substr(0, whole);
   const std::vector<Row> rows = rows_of(head, layout.separator, name);
   const Body body(rows);
   const std::size_t first = body.typed.empty() ? rows.size() : first_data_row(rows, body);

@@ -35,6 +35,9 @@ std::size_t the_value_column(const Plan& plan) {
   const Layout& layout = plan.layout;
   const std::vector<std::size_t> numbers = number_columns(plan);
   if (numbers.size() == 1) return numbers[0];
+  // A series may start long after its table does.
+  if (layout.columns.size() == plan.times.size() + 1 && layout.columns.back().kind == CellKind::missing)
+    return layout.columns.size() - 1;
   using Names = std::initializer_list<std::string_view>;
   for (const Names names :
        {Names{"adjclose", "adjustedclose", "closeadj", "closeadjusted", "adjcloseprice", "5adjustedclose"},

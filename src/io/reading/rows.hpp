@@ -34,7 +34,7 @@ struct Rows {
 enum class Drop { no_value, no_time, empty, comment, header, total, footer, unmatched, out_of_dates, out_of_session };
 inline constexpr std::array drop_reasons{"with no value",
                                          "with no time",
-                                         "with nothing in it",
+                                         "left blank",
                                          "of comment",
                                          "repeating the header",
                                          "of totals",
