@@ -11,7 +11,7 @@ namespace levykit::cli {
 namespace {
 
 constexpr std::size_t option_column = 28;
-constexpr std::size_t command_column = 22;
+constexpr std::size_t command_column = 24;
 
 std::string entry(const std::string& name, std::string text, std::size_t column) {
   std::erase(text, '`');
@@ -21,17 +21,17 @@ std::string entry(const std::string& name, std::string text, std::size_t column)
 }
 
 std::string entry(const Option& option) {
-  constexpr std::array placeholders{"", " N", " X", " TEXT", " WORD", " LOW,HIGH", " X,...", " TEXT,...", " TEXT"};
+  constexpr std::array placeholders{"", " N", " X", " TEXT", "", " LOW,HIGH", " X,...", " TEXT,...", " TEXT"};
   const bool is_path = option.name == "json" || option.name == "report" || option.name == "output";
   const std::string flag = is_negatable(option) ? "--[no-]" + flag_of(option.name).substr(2) : flag_of(option.name);
   std::string text = option.help;
-  const auto is_explained = [&](const std::string& choice) { return text.find(choice) != std::string::npos; };
-  if (!std::ranges::all_of(option.choices, is_explained)) text += fmt::format(": {}", fmt::join(option.choices, ", "));
   std::string initial = option.initial.is_null() ? "" : option.initial.brief();
   std::erase(initial, '"');
   if (!initial.empty() && initial != "false") text += " [" + initial + "]";
-  return entry(flag + (is_path ? " PATH" : placeholders.at(static_cast<std::size_t>(option.type))), text,
-               option_column);
+  const std::string placeholder = is_path                  ? " PATH"
+                                  : option.choices.empty() ? placeholders.at(static_cast<std::size_t>(option.type))
+                                                           : fmt::format(" {}", fmt::join(option.choices, "|"));
+  return entry(flag + placeholder, text, option_column);
 }
 
 std::string section(std::string_view heading, const std::string& body) {
