@@ -62,15 +62,17 @@ def _draw(figure: dict[str, Any], panel: Any) -> None:
         look = {"color": curve["colour"], "label": _text(curve["label"]) or None, "zorder": 2 + order / 100}
         match curve["style"]:
             case "shade":
-                panel.axvspan(*x, alpha=0.14, linewidth=0, **look)
+                panel.axvspan(*x, alpha=0.11, linewidth=0, **look)
             case "band":
                 panel.fill_between(x, y, _placed(curve["upper"], figure["y"]), alpha=0.19, linewidth=0, **look)
             case "bars":
                 panel.barh(y, x, height=0.5, **look)
+            case "ring":
+                panel.plot(x, y, "o", markersize=10, markerfacecolor="none", **look)
             case "points":
                 panel.plot(x, y, "o", markersize=2.5 if len(x) > 150 else 4, markeredgewidth=0, **look)
             case style:
-                panel.plot(x, y, "--" if style == "dashed" else "-", linewidth=0.7 if len(x) > 600 else 1.5, **look)
+                panel.plot(x, y, "--" if style == "dashed" else "-", linewidth=0.7 if len(x) > 300 else 1.5, **look)
     _set_axis(panel, "x", figure["x"])
     _set_axis(panel, "y", figure["y"])
     panel.set_title(_text(figure["title"]), loc="left", fontsize="medium", fontweight="bold")

@@ -27,7 +27,7 @@ constexpr auto choices(Axis::Scale /*tag*/) { return std::array{"linear", "log",
 
 /// One thing drawn. A NaN leaves a gap.
 struct Curve {
-  enum class Style { line, dashed, points, band, shade, bars };
+  enum class Style { line, dashed, points, band, shade, bars, ring };
 
   std::string label;  ///< Empty to stay out of the legend.
   Style style = Style::line;
@@ -45,7 +45,9 @@ struct Curve {
                       field("upper", &Curve::upper, "A band's upper edge")};
   }
 };
-constexpr auto choices(Curve::Style /*tag*/) { return std::array{"line", "dashed", "points", "band", "shade", "bars"}; }
+constexpr auto choices(Curve::Style /*tag*/) {
+  return std::array{"line", "dashed", "points", "band", "shade", "bars", "ring"};
+}
 
 /// A chart as data. Chart.js draws it in a report, and matplotlib in Python. Later curves lie on top.
 struct Figure {

@@ -16,6 +16,7 @@ struct PageTable {
   std::string title;
   std::vector<std::string> heading;  ///< Empty for a list of labelled facts.
   std::vector<std::vector<std::string>> rows;
+  std::string note;
 };
 
 struct Section {
@@ -40,10 +41,16 @@ struct Page {
 };
 
 struct Bound;
+struct Estimate;
+struct Fit;
 struct Predictor;
+struct Risk;
 struct Study;
 
 [[nodiscard]] Page page(const Bound& bound);
+[[nodiscard]] Page page(const Estimate& estimate);
+[[nodiscard]] Page page(const Fit& fit);
+[[nodiscard]] Page page(const Risk& risk);
 [[nodiscard]] Page page(const Predictor& predictor);
 [[nodiscard]] Page page(const Study& study);
 

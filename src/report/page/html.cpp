@@ -77,8 +77,9 @@ std::string table_html(const PageTable& table) {
     }
     html += "</tr>\n";
   }
-  const std::string cut =
-      table.rows.size() > most_rows ? fmt::format("The first {} of {} rows.", most_rows, table.rows.size()) : "";
+  const std::string cut = table.rows.size() > most_rows
+                              ? fmt::format("The first {} of {} rows.", most_rows, table.rows.size())
+                              : table.note;
   return fmt::format("{}<div class=\"scroll\">{}</tbody></table></div>{}", element("h3", table.title), html,
                      element("p", cut, " class=\"note\""));
 }
@@ -92,22 +93,34 @@ bool is_wide(const PageTable& table) {
 
 std::string figure_html(const Figure& figure) {
   std::string legend;
-  for (const Curve& curve : figure.curves)
+  std::vector<Curve> curves = figure.curves;
+  std::ranges::stable_partition(curves, [](const Curve& curve) { return curve.style != Curve::Style::shade; });
+  for (const Curve& curve : curves)
     if (!curve.label.empty())
       legend += fmt::format(R"(<span><i class="{}" style="color:{}"></i>{}</span>)", name_of(curve.style),
                             escaped(curve.colour), escaped(curve.label));
   return fmt::format(
-      R"(<figure{0}><figcaption>{1}</figcaption><div class="plot"><canvas role="img" aria-label="{1}"></canvas></div>)"
-      "<div class=\"legend\">{2}</div></figure>\n",
-      figure.wide ? " class=\"wide\"" : "", escaped(figure.title), legend);
+      R"(<figure><figcaption>{0}</figcaption><div class="plot{1}"><canvas role="img" aria-label="{0}"></canvas></div>)"
+      R"(<div class="legend">{2}</div></figure>)",
+      escaped(figure.title), figure.wide || !figure.y.categories.empty() ? " low" : "", legend);
 }
 
 std::string section_html(const Section& section) {
-  std::string panels;
-  for (const Figure& figure : section.figures) panels += figure_html(figure);
+  std::vector<std::pair<std::string, bool>> items;
+  for (const Figure& figure : section.figures) items.emplace_back(figure_html(figure), figure.wide);
   for (const PageTable& table : section.tables)
-    if (!table.rows.empty())
-      panels += fmt::format("<div{}>{}</div>\n", is_wide(table) ? " class=\"wide\"" : "", table_html(table));
+    if (!table.rows.empty()) items.emplace_back(table_html(table), is_wide(table));
+  // Narrow items go in pairs; one with no partner takes the row.
+  std::string panels;
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    const bool pairs = !items[i].second && i + 1 < items.size() && !items[i + 1].second;
+    panels += fmt::format("<div{}>{}</div>\n",
+                          pairs             ? ""
+                          : items[i].second ? " class=\"wide\""
+                                            : " class=\"wide alone\"",
+                          items[i].first);
+    if (pairs) panels += "<div>" + items[++i].first + "</div>\n";
+  }
   if (!panels.empty()) panels = "<div class=\"panels\">" + panels + "</div>";
   const std::string text = section.text.empty() ? "" : "<p>" + with_code(section.text) + "</p>\n";
   if (text.empty() && panels.empty() && section.preformatted.empty()) return "";

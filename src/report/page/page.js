@@ -58,11 +58,15 @@ function scaleOf(axis, isAcross) {
     title: { display: axis.label !== "", text: axis.label },
     grid: { color: "#eceff3", drawBorder: false, drawTicks: false, display: !named },
     afterBuildTicks(scale) {
-      const room = isAcross ? scale.chart.width / (axis.scale === "time" ? 120 : 70) : scale.chart.height / 42;
+      const room = isAcross ? scale.chart.width / (axis.scale === "time" && scale.max - scale.min < 1000 * DAY ? 110 : 65) : scale.chart.height / 42;
       const most = Math.max(3, Math.floor(room));
       if (named) scale.ticks = axis.categories.map((text, value) => ({ value, text }));
       else if (axis.scale === "time") scale.ticks = timeTicks(scale.min, scale.max, most);
       else if (axis.scale === "log") scale.ticks = logTicks(scale.min, scale.max, most);
+    },
+    // Figures that lie one above the other keep their time axes in line.
+    afterFit(scale) {
+      if (!isAcross) scale.width = Math.max(scale.width, 72);
     },
     ticks: {
       padding: 6,
@@ -80,10 +84,12 @@ function datasetsOf(curve, figure) {
   const points = (ys) => curve.x.map((x, i) => ({ x: usable(x, figure.x), y: usable(ys[i], figure.y) }));
   const base = { label: curve.label, borderColor: curve.colour, backgroundColor: curve.colour, pointRadius: 0, showLine: true };
   const data = points(curve.y);
-  const isDense = curve.x.length > 600;
+  const isDense = curve.x.length > 300;
   switch (curve.style) {
     case "points":
       return [{ ...base, data, showLine: false, pointRadius: curve.x.length > 150 ? 1.8 : 3, borderWidth: 0 }];
+    case "ring":
+      return [{ ...base, data, showLine: false, pointRadius: 7, borderWidth: 1.5, backgroundColor: "transparent" }];
     case "band": {
       const edge = { ...base, borderWidth: 0, pointHitRadius: 0, backgroundColor: curve.colour + "30" };
       return [{ ...edge, data }, { ...edge, data: points(curve.upper), fill: "+1" }];
@@ -103,7 +109,7 @@ function shading(figure) {
     beforeDatasetsDraw({ ctx, chartArea: area, scales: { x } }) {
       for (const curve of figure.curves.filter((one) => one.style === "shade")) {
         const [left, right] = curve.x.map((end) => x.getPixelForValue(Math.min(x.max, Math.max(x.min, end))));
-        ctx.fillStyle = curve.colour + "24";
+        ctx.fillStyle = curve.colour + "1c";
         ctx.fillRect(left, area.top, right - left, area.height);
       }
     },
