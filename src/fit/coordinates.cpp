@@ -161,6 +161,7 @@ Model Coordinates::model_at(std::span<const double> point) const {
     const double intensity = sample_.is_events
                                  ? model.moment(0, sample_.threshold)
                                  : -model.exponent(frequencies[0]).real() - model.exponent(frequencies[1]).real();
+    require(intensity > 1e-30, "{} has next to no jumps of these sizes", family_);
     model = model.scaled(1, exp(point[next++]) / intensity);
   }
   const double sigma = has_sigma_ ? exp(point[next++]) : 0;

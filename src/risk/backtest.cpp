@@ -146,7 +146,7 @@ Backtest backtest(const History& history, const Increments& increments, const Ri
   numerics::parallel_for(
       refits.size() - 1,
       [&](std::size_t i) {
-        const Forecaster forecaster = fit_forecaster(history, refits[i], options.family.value_or(usual_family));
+        const Forecaster forecaster = fit_forecaster(history, refits[i], options.family);
         for (std::size_t h = 0; h < options.horizon.size(); ++h)
           forecast_block(history, forecaster, refits[i], refits[i + 1], static_cast<std::size_t>(options.horizon[h]),
                          options.level, std::span(tracks).subspan(h * levels, levels));
@@ -155,7 +155,7 @@ Backtest backtest(const History& history, const Increments& increments, const Ri
 
   Backtest result{.times = increments.times, .warm_up = static_cast<std::int64_t>(history.skipped + warm_up)};
   const auto published = [&](Track track) {
-    for (double& loss : track) loss *= history.unit;
+    for (double& loss : track) loss = loss * history.unit + options.horizon.front() * history.offset;
     track.insert(track.begin(), history.skipped, NAN);
     return track;
   };

@@ -1,12 +1,13 @@
 #include "risk/forecaster.hpp"
 
+#include "core/require.hpp"
 #include "fit/family_fit.hpp"
 #include "levykit/simulate/sampler.hpp"
 #include "numerics/parallel.hpp"
 
 namespace levykit::forecasting {
 
-Forecaster fit_forecaster(const History& history, std::size_t end, const std::string& family) {
+Forecaster fit_forecaster(const History& history, std::size_t end, const std::optional<std::string>& family) {
   constexpr std::size_t longest_window = 20'000;
   Forecaster forecaster{.begin = end - std::min(end, longest_window)};
   const WeightFit weights = fit_weights(history, forecaster.begin, end);
@@ -19,8 +20,14 @@ Forecaster fit_forecaster(const History& history, std::size_t end, const std::st
   forecaster.mean_square = squares / scaled.size();
 
   const fitting::Sample sample = fitting::sample_of_increments(scaled, 1);
-  fitting::check_suits(family, sample, false);
-  const fitting::Coordinates coordinates(family, sample, false);
+  require(sample.tied_share < 0.97,
+          "nearly all of the moves from {} to {} are the same, so they have no volatility to follow; try `--kind "
+          "events`, or a longer step",
+          history.skipped + forecaster.begin + 1, history.skipped + end);
+  // A law with infinitely many jumps would narrow onto a move that often repeats, and lose its tails.
+  const std::string chosen = family.value_or(sample.tied_share > 0.12 ? "merton" : "nig");
+  fitting::check_suits(chosen, sample, false);
+  const fitting::Coordinates coordinates(chosen, sample, false);
   const fitting::Solution solution = fitting::search(coordinates, fitting::likelihood_of(sample), 2);
   const auto law_at = [&](const fitting::Point& point) {
     return fitting::in_data_units(coordinates.model_at(point), sample);

@@ -19,8 +19,9 @@ struct Forecaster {
   bool converged = false;
 };
 
-/// From the moves before `end`.
-[[nodiscard]] Forecaster fit_forecaster(const History& history, std::size_t end, const std::string& family);
+/// From the moves before `end`. Without a family, it takes one that suits them.
+[[nodiscard]] Forecaster fit_forecaster(const History& history, std::size_t end,
+                                        const std::optional<std::string>& family);
 
 /// Where simulated paths start: just before moves spread evenly from `first` to `last`.
 struct Starts {

@@ -6,8 +6,6 @@
 // Each takes options that have been checked and whose horizon is set.
 namespace levykit::forecasting {
 
-inline constexpr const char* usual_family = "nig";
-
 [[nodiscard]] Risk series_risk(const Increments& increments, const RiskOptions& options);
 [[nodiscard]] Backtest backtest(const History& history, const Increments& increments, const RiskOptions& options);
 

@@ -130,17 +130,25 @@ Risk series_risk(const Increments& increments, const RiskOptions& options) {
   Risk result{.side = options.side.value_or(Side::down), .step = increments.step()};
   const History history(increments, sign_of(result.side));
   if (options.backtest) result.backtest = backtest(history, increments, options);
-  const Forecaster forecaster = fit_forecaster(history, history.size(), options.family.value_or(usual_family));
+  const Forecaster forecaster = fit_forecaster(history, history.size(), options.family);
   const auto& [weights, law] = forecaster.dynamics;
   const Dynamics calm{weights, without_jumps(law, 1)};
   const double stretch = 1 + level_error(history, weights);
   double done = 0;
   for (const Outlook outlook : {Outlook::today, Outlook::long_run}) {
     for (const double horizon : options.horizon) {
-      const Question question(history, outlook, static_cast<std::size_t>(horizon), options);
-      add_rows(result, outlook, horizon,
-               answer(question, forecaster, outlook == Outlook::today ? 1 : stretch, options.level.size()),
-               question.roughly(calm), options);
+      const double offset = horizon * history.offset;
+      RiskOptions centred = options;
+      for (double& loss : centred.loss) loss -= offset;
+      const Question question(history, outlook, static_cast<std::size_t>(horizon), centred);
+      std::vector<Interval> figures =
+          answer(question, forecaster, outlook == Outlook::today ? 1 : stretch, options.level.size());
+      Figures calm_figures = question.roughly(calm);
+      for (std::size_t k = 0; k < 2 * options.level.size(); ++k) {
+        figures[k] = {figures[k].value + offset, figures[k].lower + offset, figures[k].upper + offset};
+        calm_figures[k] += offset;
+      }
+      add_rows(result, outlook, horizon, figures, calm_figures, options);
       report_progress("forecasting", ++done / (2 * options.horizon.size()));
     }
   }
@@ -151,7 +159,8 @@ Risk series_risk(const Increments& increments, const RiskOptions& options) {
     mean_square += weight * size * size;
   result.volatility = next_scale * std::sqrt(law.variance());
   result.long_run_volatility = history.unit * std::sqrt(mean_square * law.variance());
-  result.model = law.scaled(sign_of(result.side) * next_scale, 1 / result.step);
+  result.model = law.with(law.sigma(), law.drift() + history.offset / next_scale)
+                     .scaled(sign_of(result.side) * next_scale, 1 / result.step);
   if (!forecaster.converged)
     result.warnings.push_back(
         {"not_converged", "The fit of the scaled moves stopped before a maximum; check it with `--backtest`."});

@@ -33,11 +33,15 @@ History::History(const Increments& increments, double sign) {
   require(moves.size() >= fewest_moves,
           "there are {} moves, and following their volatility needs {}; fit a family, and take the risk of that model",
           moves.size(), fewest_moves);
-  double largest = 0;
-  for (const double move : moves.first(std::min(block, moves.size()))) largest = std::max(largest, std::abs(move));
-  unit = largest;
+  std::vector<double> first(moves.begin(), moves.begin() + std::min(block, moves.size()));
+  const double median = numerics::median(first);
+  for (double& move : first) move = std::abs(move - median);
+  require(std::ranges::max(first) > 0,
+          "the first {} moves are all {}, and show no volatility; start later with `--from`", first.size(), median);
+  if (std::abs(median) > numerics::median(first)) offset = sign * median;
+  unit = std::ranges::max(first);
   losses.reserve(moves.size());
-  for (const double move : moves) losses.push_back(sign * move / unit);
+  for (const double move : moves) losses.push_back((sign * move - offset) / unit);
   if (!increments.closed.empty()) place_moves(std::span(increments.closed).subspan(skipped));
   remember();
 }

@@ -83,6 +83,8 @@ class History {
 
   std::size_t skipped = 0;
   double unit = 1;
+  double offset =
+      0;  ///< In the data's unit. Taken off every loss if the series has a steady slope as large as its noise.
   std::vector<double> losses;
   std::vector<Memory<float>> memories;  ///< Before each move, and after the last.
 

@@ -129,6 +129,17 @@ def test_units_side_and_threads_do_not_matter():
         assert 1e6 * one.var.upper == pytest.approx(other.var.upper, rel=1e-4)
 
 
+def test_stale_prices_keep_their_tails():
+    stale = RETURNS[:4000] * (np.random.default_rng(1).random(4000) < 0.4)
+    assert risk(stale, horizon=1, backtest=True).backtest.scores[0].breach_rate == pytest.approx(0.01, abs=0.006)
+
+
+def test_a_steady_slope_is_not_volatility():
+    plain, sloped = (risk(RETURNS[:2000] - slope, horizon=5, loss=0.05 + 5 * slope) for slope in (0, 3))
+    assert sloped.var.value - 15 == pytest.approx(plain.var.value, rel=0.05)
+    assert sloped.chances[0].probability.value == pytest.approx(plain.chances[0].probability.value, rel=0.25)
+
+
 def test_moves_over_closed_hours_are_included():
     days = np.busday_offset("2022-01-03", np.arange(300)).astype("datetime64[m]")
     times = (days[:, None] + 600 + 10 * np.arange(37)).ravel()
@@ -160,6 +171,7 @@ def test_the_command_takes_a_file_or_a_saved_fit(cli, tmp_path):
         (RETURNS, {"level": 99}, "such as 0.99"),
         (RETURNS, {"horizon": 1.5}, "whole number"),
         (RETURNS, {"layer": (1, 2)}, "events"),
+        (np.r_[1, np.zeros(500)], {}, "no volatility"),
         (RETURNS[:50], {}, "needs 100"),
         (RETURNS[:200], {"backtest": True}, "needs 250"),
         ("brownian:sigma=1", {"backtest": True}, "needs a series"),
