@@ -104,7 +104,7 @@ std::string range_text(const Interval& interval) {
 
 std::string tail_text(const TailFit& tail) {
   const char* side = tail.threshold < 0 ? "Down" : "Up";
-  if (!std::isfinite(tail.index.lower)) return fmt::format("{}: lighter than any power.", side);
+  if (!std::isfinite(tail.index.lower)) return fmt::format("{}: no sign of a power tail.", side);
   if (!std::isfinite(tail.index.upper))
     return fmt::format("{}: no sign of a power tail (index {}).", side, range_text(tail.index));
   const double index = tail.index.value;
@@ -117,14 +117,21 @@ std::string tail_text(const TailFit& tail) {
 void add_findings(Estimate& estimate) {
   Diagnostics& found = estimate.diagnostics;
   const auto add = [&](const char* topic, std::string text) { found.findings.push_back({topic, std::move(text)}); };
-  if (!found.has_jumps)
-    add("Evidence", "The data shows no jumps: diffusion explains every move. Rates have upper limits only.");
+  if (!found.has_jumps) {
+    const char* why = estimate.jump_count == 0 ? "no move passes the threshold"
+                                               : "diffusion with moving volatility could give the moves beyond the "
+                                                 "threshold (`--steps fine` takes them as jumps)";
+    add("Evidence", fmt::format("No clear sign of jumps: {}. Rates have upper limits only.", why));
+  }
   if (const auto& index = found.activity_index) {
     const char* meaning = index->upper - index->lower > 1.5 ? "the data cannot tell how small jumps crowd towards zero"
                           : index->lower > 1 ? "small jumps are so many that their sizes have no finite sum"
                           : index->lower > 0 ? "ever more jumps at ever smaller sizes"
                                              : "no sign of infinitely many small jumps";
-    add("Activity", fmt::format("Blumenthal-Getoor index {:.2f} ({}): {}.", index->value, range_text(*index), meaning));
+    add("Activity",
+        index->upper - index->lower == 2
+            ? fmt::format("The Blumenthal-Getoor index could be anything from 0 to 2: {}.", meaning)
+            : fmt::format("Blumenthal-Getoor index {:.2f} ({}): {}.", index->value, range_text(*index), meaning));
   }
   std::string tails;
   for (const TailFit& tail : found.tails) tails += (tails.empty() ? "" : " ") + tail_text(tail);

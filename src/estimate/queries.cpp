@@ -27,8 +27,10 @@ Rate fitted_rate(const Estimate& estimate, double size, double count) {
   const double magnitude = std::abs(size);
   const double value = curve.rate_beyond(magnitude);
   const double error = curve.interpolate(curve.rate_errors, magnitude);
-  const double factor = std::exp(
-      2.1 * std::sqrt(error * error + model_error * model_error + estimate.support.clustering.variance_at(magnitude)));
+  // Errors of a log rate from few jumps are not quite normal.
+  constexpr double multiple = 2.1;
+  const double factor = std::exp(multiple * std::sqrt(error * error + model_error * model_error +
+                                                      estimate.support.clustering.variance_at(magnitude)));
   // Few moves cannot rule out a rate that would often give none, and a jump makes a move as large about half the time.
   const double from_moves = estimate.move_rate(size).upper;
   const double upper = std::max(std::min(value * factor, 2 * from_moves), std::min(3 / estimate.duration, from_moves));
@@ -82,6 +84,7 @@ Band Estimate::band(std::span<const double> sizes) const {
       band.lower[i] = std::pow(std::max(std::sqrt(densities[i]) - margin, 0.0), 2);
       band.upper[i] = std::pow(std::sqrt(densities[i]) + margin, 2);
     } else if (magnitude >= curve.sizes.front() && (!curve.bounded || magnitude <= curve.sizes.back())) {
+      // The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
       const double error = 1.1 * curve.interpolate(curve.errors, magnitude);
       const double factor = std::exp(std::min(multiple * std::sqrt(error * error + common), 300.0));
       band.lower[i] = magnitude > curve.sizes.back() ? 0 : densities[i] / factor;

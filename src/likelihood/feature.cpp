@@ -68,7 +68,7 @@ std::vector<Feature> Feature::neighbours(std::size_t length) const {
 }
 
 double Feature::log_prior(std::size_t length) const {
-  const double odds = 0.1;
+  constexpr double odds = 0.3;
   return std::log(odds * (width == step ? 1.0 : static_cast<double>(shape_of(width).stride) / bump_widths) /
                   static_cast<double>(length));
 }

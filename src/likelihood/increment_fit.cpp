@@ -14,8 +14,13 @@ namespace levykit {
 namespace likelihood {
 namespace {
 
-/// Jumps are reported only at these odds or better, about 150 to 1.
-constexpr double least_log_evidence = 5;
+/// Jumps are reported only at these odds or better, about 55 to 1.
+constexpr double least_log_evidence = 4;
+/// Between lognormal volatility, which has 0, and a square-root process, which has -2.
+constexpr double usual_spread_power = -0.7;
+constexpr double polynomial_precision = 10;
+/// Where the sides are taken to be much alike, their difference has this many times the precision of their mean.
+constexpr double alike_sides = 100;
 
 /// A form of the log density on both sides. Each term comes twice: alike on both, and with opposite signs.
 struct Form {
@@ -47,10 +52,10 @@ class Search {
     // The start, and the prior's centre, is a heavy tail with as many moves beyond 3 deviations as there were.
     std::vector<double> logs;
     for (const double size : likelihood_.sizes())
-      logs.push_back(std::log(20.0 * (data.tail_count + 1) / data.steps) - 3 * std::log(1 + size));
+      logs.push_back(std::log(20 * (data.tail_count + 1) / data.steps) - 3 * std::log(1 + size));
     center_ = basis_.nearest(logs);
     center_[2] = std::min(center_[2], 0.0);
-    start_ = {0, data.spread};
+    start_ = {0, data.spread, usual_spread_power};
     for (const StepGroup& group : data.groups) start_.push_back(std::log(group.scale) - data.spread);
     diffusion_alone = numerics::maximize(scorer(nullptr), start_, diffusion_prior(), {0.01, 20});
     for (std::size_t g = 0; g < data.groups.size(); ++g) start_[StepLikelihood::first_volatility + g] -= 0.15;
@@ -71,7 +76,7 @@ class Search {
       for (const double degrees : {0.0, 3.0, 5.0, 8.0}) {
         auto& ladder = ladders[way];
         ladder.push_back(fit({ways[way], degrees, lopsided}, (ladder.empty() ? plain : ladder.back().fit).parameters));
-        if (degrees > 0 && !(ladder.back().fit.log_evidence > top + 0.0)) break;
+        if (degrees > 0 && !(ladder.back().fit.log_evidence > top)) break;
         top = std::max(top, ladder.back().fit.log_evidence);
       }
     });
@@ -96,10 +101,10 @@ class Search {
   [[nodiscard]] numerics::Prior diffusion_prior() const {
     // The spread is measured on neighbouring moves; the shape of the moves may correct it somewhat.
     const double spread_variance = std::pow(data_.spread_error, 2) + std::pow(0.2 * data_.spread, 2) + 1e-12;
-    numerics::Prior prior{{0, data_.spread}, {1, 1 / spread_variance}};
+    numerics::Prior prior{{0, data_.spread, usual_spread_power}, {1, 1 / spread_variance, 1}};
     for (const StepGroup& group : data_.groups) {
       prior.mean.push_back(std::log(group.scale) - 0.2);
-      prior.precision.push_back(2.0);
+      prior.precision.push_back(2);
     }
     return prior;
   }
@@ -107,11 +112,11 @@ class Search {
   [[nodiscard]] Candidate fit(const Form& form, std::vector<double> start) const {
     const std::size_t length = basis_.length();
     std::vector<double> columns = basis_.base();
-    std::vector<double> precisions{1 / 4.0, 1 / 2.0, 1 / 0.5};
+    std::vector<double> precisions{0.25, 0.5, 2};
     if (form.smoothness) {
       const std::vector<double> polynomials = basis_.polynomials(*form.smoothness);
       columns.insert(columns.end(), polynomials.begin(), polynomials.end());
-      precisions.resize(columns.size() / length, 1 / 0.1);
+      precisions.resize(columns.size() / length, polynomial_precision);
       const std::size_t waves = form.degrees > 0 ? static_cast<std::size_t>(1.3 * form.degrees) + 1 : 0;
       if (waves > 0) basis_.append_waves(*form.smoothness, 0, waves, columns);
       for (std::size_t k = 1; k <= waves; ++k)
@@ -125,7 +130,7 @@ class Search {
       for (const double sign : {1.0, 1.0, -1.0, 1.0})
         for (const double value : column) candidate.columns.push_back(sign * value);
       prior.mean.insert(prior.mean.end(), {k < center_.size() ? center_[k] : 0, 0});
-      prior.precision.insert(prior.precision.end(), {precisions[k], precisions[k] * (form.lopsided ? 2 : 100.0)});
+      prior.precision.insert(prior.precision.end(), {precisions[k], precisions[k] * (form.lopsided ? 2 : alike_sides)});
     }
     start.resize(prior.mean.size());
     candidate.fit = numerics::maximize(scorer(candidate.columns.data()), std::move(start), prior, {0.02, 40});
@@ -220,7 +225,10 @@ Interval Search::deviation(const std::vector<const numerics::Maximum*>& fits, co
     gradient[StepLikelihood::spread] = 2 * total;
     variance.add(shares[c], total, variance_along(*fits[c], gradient));
   }
-  const double margin = 1.96 * variance.error();
+  // Where volatility moves, its own tails and the smaller jumps are hard to tell apart.
+  const double margin =
+      1.96 *
+      std::hypot(variance.error(), fits[0] == &diffusion_alone ? 0 : 0.2 * std::sqrt(data_.spread) * variance.mean);
   return {std::sqrt(variance.mean), std::sqrt(std::max(variance.mean - margin, 0.0)),
           std::sqrt(variance.mean + margin)};
 }

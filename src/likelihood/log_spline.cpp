@@ -9,6 +9,7 @@
 
 #include "likelihood/feature.hpp"
 #include "likelihood/jump_cells.hpp"
+#include "likelihood/sharpen.hpp"
 #include "likelihood/spline_basis.hpp"
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
@@ -24,6 +25,13 @@ constexpr std::array<Smoothness, 6> ways{{{Coordinate::log, 2},
                                           {Coordinate::root, 3},
                                           {Coordinate::linear, 3}}};
 constexpr std::size_t most_features = 4;
+
+// Priors, on terms that are orthonormal under the data. Halving or doubling any moves the error by under 1%.
+constexpr std::array base_precisions{0.04, 0.25, 3.0};
+constexpr double polynomial_precision = 10;
+/// The log prior odds of the forms with no waves, against each form with some.
+constexpr double plain_log_odds = 2.5;
+constexpr double polynomial_log_odds = 1;
 
 /// Which terms a log density has, and how they are penalized.
 struct Form {
@@ -43,14 +51,14 @@ struct Candidate {
 class Design {
  public:
   Design(const SplineBasis& basis, const Form& form) : basis_(basis), way_(form.way), columns_(basis.base()) {
-    precisions_ = {1 / 25.0, 1 / 4.0, 1 / 1.0};
+    precisions_.assign(base_precisions.begin(), base_precisions.end());
     columns_.reserve(24 * basis.length());
     for (const Feature& feature : form.features) feature.append_column(basis.length(), columns_);
     precisions_.resize(columns_.size() / basis.length(), Feature::height_precision);
     if (way_ == ways.size()) return;
     const std::vector<double> polynomials = basis.polynomials(ways[way_]);
     columns_.insert(columns_.end(), polynomials.begin(), polynomials.end());
-    precisions_.resize(columns_.size() / basis.length(), 1 / 0.25);
+    precisions_.resize(columns_.size() / basis.length(), polynomial_precision);
   }
 
   void replace(std::size_t index, const Feature& feature) {
@@ -89,8 +97,7 @@ std::vector<double> data_weights(const JumpCells& cells) {
 
 class Search {
  public:
-  explicit Search(const SideJumps& jumps)
-      : cells_(jumps), basis_(cells_.sizes, data_weights(cells_)), bounded_(jumps.bounded) {
+  explicit Search(const SideJumps& jumps) : cells_(jumps), basis_(cells_.sizes, data_weights(cells_)), jumps_(jumps) {
     Design design(basis_, {});
     candidates_.push_back(fit(design, {}, {}));
   }
@@ -107,7 +114,7 @@ class Search {
         static_cast<void>(design.prior(from->form.degrees, cells_.total));
         for (const auto& [feature, log_gain] : propose(cells_.counts, from->means, design.columns(), from->fit)) {
           // The test is rough: a smooth fit has already bent towards a feature, and a plain one may be far off.
-          const bool promising = log_gain > -4.0 && 1.5 * log_gain + from->log_evidence > smooth.log_evidence - 6;
+          const bool promising = log_gain > -2.0 && 1.5 * log_gain + from->log_evidence > smooth.log_evidence - 6;
           if (promising && std::ranges::count(tried, feature) == 0)
             try_feature(*plain, smooth.form.way, tried.emplace_back(feature));
         }
@@ -130,8 +137,10 @@ class Search {
     const auto likelihood = [&](std::span<const double> coefficients, numerics::Score& score) {
       cells_.score(design.columns(), coefficients, candidate.means, score);
     };
-    candidate.fit = numerics::maximize(likelihood, std::move(start), prior, {.tolerance = 0.01});
-    candidate.log_evidence = candidate.fit.log_evidence + (form.way == ways.size() ? 2.5 : form.degrees == 0 ? 1.0 : 0);
+    candidate.fit = numerics::maximize(likelihood, std::move(start), prior, {.tolerance = 0.1});
+    candidate.log_evidence = candidate.fit.log_evidence + (form.way == ways.size() ? plain_log_odds
+                                                           : form.degrees == 0     ? polynomial_log_odds
+                                                                                   : 0);
     for (const Feature& feature : form.features) candidate.log_evidence += feature.log_prior(basis_.length());
     return candidate;
   }
@@ -145,10 +154,10 @@ class Search {
     if (has_polynomials) rungs.push_back(fit(design, form, plain.fit.parameters));
     double top = rungs.empty() ? plain.fit.log_evidence : rungs[0].fit.log_evidence;
     const double most = std::min(40.0, static_cast<double>(basis_.length()));
-    for (form.degrees = 1.5 + (ways[way].order - 2) * 0.5; form.degrees < most; form.degrees *= 1.45) {
+    for (form.degrees = 1.5 + (ways[way].order - 2) * 0.5; form.degrees < most; form.degrees *= 1.7) {
       rungs.push_back(fit(design, form, (rungs.empty() ? plain : rungs.back()).fit.parameters));
       top = std::max(top, rungs.back().fit.log_evidence);
-      if (!(rungs.back().fit.log_evidence > top - 2.5)) break;
+      if (!(rungs.back().fit.log_evidence > top - 1.5)) break;
     }
     return rungs;
   }
@@ -205,11 +214,30 @@ class Search {
     return *std::ranges::max_element(candidates_, {}, &Candidate::log_evidence);
   }
 
+  void sharpen_steps(const std::vector<double>& shares, DensityCurve& curve) const;
+
   JumpCells cells_;
   SplineBasis basis_;
-  bool bounded_;
+  const SideJumps& jumps_;
   std::deque<Candidate> candidates_;
 };
+
+/// Only a step that nearly all the evidence puts within a cell of one place is placed more finely than the cells.
+void Search::sharpen_steps(const std::vector<double>& shares, DensityCurve& curve) const {
+  const Candidate& top = best();
+  for (std::size_t f = 0; f < top.form.features.size() && jumps_.rounding == 0; ++f) {
+    const auto [width, place] = top.form.features[f];
+    const auto is_near = [place = place](const Feature& other) {
+      return other.width == Feature::step && std::abs(other.place - place) <= 1;
+    };
+    double share = 0;
+    for (std::size_t i = 0; i < shares.size(); ++i)
+      share += std::ranges::any_of(candidates_[i].form.features, is_near) ? shares[i] : 0;
+    if (width == Feature::step && share > 0.9 && place >= 3 && place + 3 < std::ssize(cells_.sizes))
+      sharpen_step(jumps_, cells_.sizes[place - 3], cells_.sizes[place + 2],
+                   top.fit.parameters[SplineBasis::base_count + f], curve);
+  }
+}
 
 DensityCurve Search::average() const {
   const std::size_t length = basis_.length();
@@ -256,8 +284,11 @@ DensityCurve Search::average() const {
     }
   }
 
-  DensityCurve curve{
-      .sizes = {cells_.edges.front()}, .log_densities = {0}, .errors = {0}, .bounded = bounded_, .degrees = degrees};
+  DensityCurve curve{.sizes = {cells_.edges.front()},
+                     .log_densities = {0},
+                     .errors = {0},
+                     .bounded = jumps_.bounded,
+                     .degrees = degrees};
   for (std::size_t i = 0; i < length; ++i) {
     mean[i] /= used;
     curve.sizes.push_back(cells_.sizes[i]);
@@ -276,6 +307,7 @@ DensityCurve Search::average() const {
   curve.log_densities.push_back(extend(cells_.edges.back(), length, length - 1));
   curve.sizes.push_back(cells_.edges.back());
   curve.errors.push_back(curve.errors.back());
+  sharpen_steps(shares, curve);
   curve.complete();
   return curve;
 }

@@ -52,7 +52,7 @@ std::vector<std::size_t> group_classes(const MoveTable& table, double steps) {
 /// Bins are fine enough for the diffusion near 0, and widen with the size.
 std::vector<int> bin_edges(double scale, double spacing, int reach) {
   const double finest = std::max(0.5 * std::max(scale, 0.7), spacing);
-  std::vector<int> outward{1 + static_cast<int>(1.0 * finest / 2 / spacing)};
+  std::vector<int> outward{1 + static_cast<int>(finest / 2 / spacing)};
   while (outward.back() <= reach)
     outward.push_back(outward.back() +
                       static_cast<int>(std::lround(std::max(finest / spacing * 0.7, 0.08 * outward.back()) + 0.5)));

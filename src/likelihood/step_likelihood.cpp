@@ -64,8 +64,13 @@ StepLikelihood::StepLikelihood(const StepGroups& data)
     far_cell_.push_back(size < edges[0] ? edges.size() : std::ranges::upper_bound(edges, size) - edges.begin() - 1);
 }
 
+double StepLikelihood::spread_factor(std::span<const double> parameters, std::size_t group) const {
+  return std::pow(std::clamp(data_.groups[group].scale, 0.25, 4.0), parameters[spread_power]);
+}
+
 double StepLikelihood::variance(std::span<const double> parameters, std::size_t group) const {
-  const double total_spread = std::max(parameters[spread], 0.0) + data_.groups[group].spread;
+  const double total_spread =
+      std::max(parameters[spread], 0.0) * spread_factor(parameters, group) + data_.groups[group].spread;
   return std::exp(2 * parameters[first_volatility + group] + 2 * total_spread) +
          (least_deviation * least_deviation - 1.0 / 12) * data_.spacing * data_.spacing;
 }
@@ -119,7 +124,8 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
   // The diffusion on the lattice, then its derivatives in its centre, its log volatility and the spread of that.
   const bool mixed = data_.spread_error > 0;
   const double center = group.length * (parameters[mean] - jumps.net);
-  const double deviation = std::sqrt(std::max(parameters[spread] + group.spread, 1e-6));
+  const double factor = spread_factor(parameters, index);
+  const double deviation = std::sqrt(std::max(parameters[spread] * factor + group.spread, 1e-6));
   std::array<std::vector<double>, 4> laws;
   laws.fill(std::vector<double>(points));
   std::vector<double> values;
@@ -180,7 +186,8 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
     const auto slope = [&](std::size_t parameter) -> double& { return bins.slopes[parameter * bins.size + at]; };
     const double time = group.steps * group.length;
     slope(mean) = time * sums[1];
-    slope(spread) = group.steps * sums[3];
+    slope(spread) = group.steps * sums[3] * factor;
+    slope(spread_power) = slope(spread) * parameters[spread] * std::log(std::clamp(group.scale, 0.25, 4.0));
     slope(first_volatility + index) = group.steps * sums[2];
     for (std::size_t k = 0; k < count; ++k)
       slope(first_coefficient() + k) =
@@ -219,11 +226,16 @@ void StepLikelihood::score(const double* columns, std::span<const double> parame
   std::vector<double> residuals(size);
   std::vector<double> weights(size);
   score.log_likelihood = 0;
+  // Moving volatility is only roughly lognormal, so a bin's count is trusted to this relative error and no further.
+  // Otherwise a long series would show the difference as jumps.
+  const double misfit = 0.6 * std::sqrt(data_.spread);
   for (std::size_t b = 0; b < size; ++b) {
     const double ratio = bins.observed[b] / bins.expected[b];
-    score.log_likelihood += bins.observed[b] - bins.expected[b] - (ratio > 0 ? bins.observed[b] * std::log(ratio) : 0);
-    residuals[b] = ratio - 1;
-    weights[b] = std::max(1.0, ratio / 4) / bins.expected[b];
+    const double trust = 1 / (1 + misfit * misfit * bins.observed[b]);
+    score.log_likelihood +=
+        trust * (bins.observed[b] - bins.expected[b] - (ratio > 0 ? bins.observed[b] * std::log(ratio) : 0));
+    residuals[b] = trust * (ratio - 1);
+    weights[b] = trust * std::max(1.0, ratio / 4) / bins.expected[b];
   }
   const numerics::Vectors slopes{bins.slopes.data(), parameters.size(), size};
   numerics::dot_products({residuals.data(), 1, size}, slopes, score.gradient.data());

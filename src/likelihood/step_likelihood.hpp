@@ -7,13 +7,15 @@
 
 namespace levykit::likelihood {
 
-/// The likelihood of binned moves. The parameters are the mean of a step, the variance of log volatility, each group's
-/// log volatility, and then the coefficients of the log Lévy density.
+/// The likelihood of binned moves. The parameters are the mean of a step, the variance of log volatility and the power
+/// of the level with which that changes, each group's log volatility, and then the coefficients of the log Lévy
+/// density.
 class StepLikelihood {
  public:
   static constexpr std::size_t mean = 0;
   static constexpr std::size_t spread = 1;
-  static constexpr std::size_t first_volatility = 2;
+  static constexpr std::size_t spread_power = 2;
+  static constexpr std::size_t first_volatility = 3;
 
   explicit StepLikelihood(const StepGroups& data);
 
@@ -32,6 +34,8 @@ class StepLikelihood {
   struct Jumps;
   struct Bins;
 
+  /// A group's variance of log volatility over that at the median level.
+  [[nodiscard]] double spread_factor(std::span<const double> parameters, std::size_t group) const;
   [[nodiscard]] Jumps jumps_of(const double* columns, std::span<const double> coefficients) const;
   void add_group(std::size_t index, std::span<const double> parameters, const Jumps& jumps, Bins& bins) const;
 

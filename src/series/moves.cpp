@@ -154,7 +154,9 @@ void Moves::flag_suspects() {
     const std::size_t reach = std::min(sizes.size(), i + (suspicion == Suspicion::none ? 2 : 6));
     std::size_t last = i;
     double net = size;
-    const auto undone = [&] { return std::abs(net) < std::max(2.5 * deviation, 0.05 * std::abs(size)); };
+    const auto undone = [&] {
+      return std::abs(net) < std::max(2.5 * deviation, (suspicion == Suspicion::none ? 0.05 : 0.5) * std::abs(size));
+    };
     while (last + 1 < reach && !undone()) net += sizes[++last];
     if (!undone())
       last = i;

@@ -73,9 +73,10 @@ std::vector<Warning> warnings_of(const Piece& piece, const SeriesOptions& option
   if (!piece.holes.empty()) {
     const Hole& hole =
         *std::ranges::max_element(piece.holes, {}, [](const Hole& each) { return each.to.value - each.from.value; });
-    const std::string others = piece.totals.holes > 1 ? fmt::format(", and in {} more", piece.totals.holes - 1) : "";
+    const std::string others =
+        piece.totals.holes > 1 ? fmt::format(", and in {} shorter stretches", piece.totals.holes - 1) : "";
     warnings.push_back(
-        {"hole", fmt::format("No data from {} to {}{}. A hole counts neither as time observed nor as a move.",
+        {"hole", fmt::format("No data from {} until {}{}. A hole counts neither as time observed nor as a move.",
                              hole.from.text(), place_of(piece, hole.to, hole.line), others)});
   }
   add_suspect_warnings(piece, options.exclude, warnings);
@@ -86,7 +87,7 @@ std::vector<Warning> warnings_of(const Piece& piece, const SeriesOptions& option
                                   "in each {:g}{} is used. `--resample` sets that; 0 keeps every row.",
                                   piece.resampled, unit)});
   }
-  if (piece.totals.stale_rows > 0)
+  if (piece.totals.stale_rows >= std::max(0.01 * piece.totals.steps, 1.0))
     warnings.push_back(
         {"stale",
          fmt::format(

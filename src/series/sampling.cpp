@@ -86,7 +86,7 @@ double settled_spacing(const Rows& rows, const Calendar& calendar) {
     if (thinned.size() < fewest_moves) break;
     chosen = period;
     const Look look(thinned, Calendar::of(thinned.data.times, calendar.axis), 4 * look_size);
-    if (!bounces(look.sizes, std::max(0.03, 1.5 / std::sqrt(static_cast<double>(look.sizes.size()))))) return period;
+    if (!bounces(look.sizes, std::max(0.075, 2 / std::sqrt(static_cast<double>(look.sizes.size()))))) return period;
   }
   return stamped ? chosen : 0;
 }
@@ -120,7 +120,7 @@ enum class Zeros { ordinary, stale, between_jumps };
 Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
   const auto count = static_cast<double>(sizes.size());
   const double share = static_cast<double>(std::ranges::count(sizes, 0.0)) / count;
-  if (!(share > 0.02)) return Zeros::ordinary;
+  if (!(share > 0.05)) return Zeros::ordinary;
   const auto [least, most] = std::ranges::minmax(sizes);
   if (least >= 0 || most <= 0) return Zeros::between_jumps;
 
@@ -130,7 +130,7 @@ Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
     if (sizes[i - 1] == 0) waits[i] += waits[i - 1];
     runs.add(sizes[i - 1] == 0 ? 1 : 0, sizes[i] == 0 ? 1 : 0);
   }
-  if (growth_exponent(sizes, waits, 0.4) > 0.5) return Zeros::stale;
+  if (growth_exponent(sizes, waits, 0.25) > 0.5) return Zeros::stale;
   if (on_grid) return Zeros::ordinary;
   if (std::abs(runs.correlation()) > std::max(0.15, 4 / std::sqrt(count))) return Zeros::stale;
   return share >= 0.45 ? Zeros::between_jumps : Zeros::ordinary;
@@ -181,13 +181,17 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
     const Zeros zeros = meaning_of_zeros(look.sizes, tick > 0);
     pure_jump = zeros == Zeros::between_jumps;
     if (zeros == Zeros::stale && center == 0) {
-      // The rows on both sides of a break stay, so that the move across it is still its own.
+      // The rows on both sides of a break stay, so that the move across it is still its own, and no run of
+      // dropped rows gets long enough to pass for one.
       std::vector<std::uint8_t> keep(rows.size(), 1);
-      const auto is_break = [&](std::size_t row) {
-        return row < rows.size() && calendar.classify(rows.time(row - 1), rows.time(row)) != Gap::open;
+      const auto is_break = [&](std::size_t from, std::size_t to) {
+        return to < rows.size() && calendar.classify(rows.time(from), rows.time(to)) != Gap::open;
       };
-      for (std::size_t row = 1; row < rows.size(); ++row)
-        keep[row] = rows.move(row) != 0 || is_break(row) || is_break(row + 1) ? 1 : 0;
+      for (std::size_t row = 1, kept = 0; row < rows.size(); ++row) {
+        keep[row] =
+            rows.move(row) != 0 || is_break(kept, row) || is_break(kept, row + 1) || is_break(row, row + 1) ? 1 : 0;
+        if (keep[row] != 0) kept = row;
+      }
       stale_rows = std::count(keep.begin() + rows.begin, keep.begin() + rows.end, 0);
       rows = rows.select(std::move(keep), storage);
       look = Look(rows, calendar, look_size);
@@ -201,9 +205,8 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
   median_size = typical;
   if (options.rule == Rule::local && !pure_jump && calendar.intraday())
     pattern = DailyPattern(rows, calendar, wait_exponent);
-  // Volatility changes within fewer steps when the steps are days.
-  const bool daily = calendar.axis == TimeAxis::timestamps ? !calendar.intraday() : given.size() < 30'000;
-  half_window = daily ? 2 : 4;
+  // Volatility changes within fewer steps when the steps may be days.
+  half_window = calendar.intraday() ? 4 : 2;
 }
 
 }  // namespace levykit::series

@@ -13,8 +13,6 @@ namespace levykit {
 namespace series {
 
 std::vector<Rows> segments_of(const Rows& rows) {
-  numerics::parallel_chunks(rows.size(), 1 << 17,
-                            [&](std::size_t, std::size_t from, std::size_t to) { check_values(rows, from, to); });
   std::vector<Rows> segments;
   for (std::size_t from = rows.begin; from < rows.end;) {
     const std::size_t to = rows.end - from < segment_length * 3 / 2 ? rows.end : from + segment_length;
@@ -39,13 +37,20 @@ void tally_into(std::optional<Piece>& piece, const Rows& rows, const SummaryOpti
   if (rows.kind == Kind::events) return add(tally_events(rows, unit()));
 
   const std::vector<Rows> segments = segments_of(rows);
-  const double shared_unit = piece || segments.size() == 1 ? unit().value_or(0) : Sampling(segments[0], options).unit;
+  const auto checked = [](const Rows& segment) -> const Rows& {
+    return check_values(segment, 0, segment.size()), segment;
+  };
+  // The opening rows give the unit, so that a stream and a whole array have the same one.
+  const Rows opening = segments[0].part(segments[0].begin, std::min(segments[0].end, segments[0].begin + (1 << 14)), 0);
+  const double shared_unit =
+      piece || rows.size() < segment_length ? unit().value_or(0) : Sampling(checked(opening), options).unit;
   // A few segments at a time keep every thread busy and memory bounded.
   constexpr std::size_t batch = 16;
   for (std::size_t first = 0; first < segments.size(); first += batch) {
     std::vector<Piece> parts(std::min(batch, segments.size() - first));
     numerics::parallel_for(parts.size(), [&](std::size_t i) {
-      parts[i] = tally_moves(segments[first + i], options, shared_unit > 0 ? std::optional(shared_unit) : std::nullopt);
+      parts[i] = tally_moves(checked(segments[first + i]), options,
+                             shared_unit > 0 ? std::optional(shared_unit) : std::nullopt);
     });
     for (Piece& part : parts) add(std::move(part));
   }
