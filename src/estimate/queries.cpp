@@ -32,9 +32,10 @@ Rate fitted_rate(const Estimate& estimate, double size, double count) {
   const double factor = std::exp(multiple * std::sqrt(error * error + model_error * model_error +
                                                       estimate.support.clustering.variance_at(magnitude)));
   // Few moves cannot rule out a rate that would often give none, and a jump makes a move as large about half the time.
-  const double from_moves = estimate.move_rate(size).upper;
+  const Rate moves = estimate.move_rate(size);
+  const double from_moves = moves.upper;
   const double upper = std::max(std::min(value * factor, 2 * from_moves), std::min(3 / estimate.duration, from_moves));
-  return {value, magnitude > curve.sizes.back() ? 0 : value / factor, std::max(upper, value), count};
+  return {value, curve.doubtful ? 0 : std::min(value / factor, moves.lower), std::max(upper, value), count};
 }
 
 }  // namespace
@@ -80,14 +81,16 @@ Band Estimate::band(std::span<const double> sizes) const {
       const double variance =
           support.clustering.shape_dispersion * projection.basis.weight(sizes[i]) * squares / duration +
           common * densities[i];
-      const double margin = multiple * std::sqrt(variance) / 2;
+      // The selected model trades variance for a bias of the same order.
+      constexpr double with_bias = 1.4;
+      const double margin = with_bias * multiple * std::sqrt(variance) / 2;
       band.lower[i] = std::pow(std::max(std::sqrt(densities[i]) - margin, 0.0), 2);
       band.upper[i] = std::pow(std::sqrt(densities[i]) + margin, 2);
     } else if (magnitude >= curve.sizes.front() && (!curve.bounded || magnitude <= curve.sizes.back())) {
       // The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
       const double error = 1.1 * curve.interpolate(curve.errors, magnitude);
       const double factor = std::exp(std::min(multiple * std::sqrt(error * error + common), 300.0));
-      band.lower[i] = magnitude > curve.sizes.back() ? 0 : densities[i] / factor;
+      band.lower[i] = curve.doubtful || magnitude > curve.sizes.back() ? 0 : densities[i] / factor;
       band.upper[i] = curve.density(std::min(magnitude, curve.sizes.back())) * factor;
       // Past the largest jump the errors of the log are too wide to use, and the empty stretch bounds the density
       // better.

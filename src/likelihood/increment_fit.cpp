@@ -19,14 +19,15 @@ constexpr double least_log_evidence = 4;
 /// Between lognormal volatility, which has 0, and a square-root process, which has -2.
 constexpr double usual_spread_power = -0.7;
 constexpr double polynomial_precision = 10;
-/// Where the sides are taken to be much alike, their difference has this many times the precision of their mean.
-constexpr double alike_sides = 100;
+/// From sides that are much alike, as those of returns often are, to unrelated ones.
+constexpr std::array likenesses{100.0, 12.0, 1.5};
 
 /// A form of the log density on both sides. Each term comes twice: alike on both, and with opposite signs.
 struct Form {
   std::optional<Smoothness> smoothness;
   double degrees = 0;
-  bool lopsided = false;  ///< The sides may be quite unlike.
+  int only_side = 0;    ///< If not 0, the sign of the only side that has jumps.
+  double likeness = 0;  ///< The prior precision of the sides' difference over that of their mean.
 };
 
 struct Candidate {
@@ -63,19 +64,26 @@ class Search {
   }
 
   void run() {
-    candidates.push_back(fit({}, start_));
+    candidates.push_back(fit({.likeness = likenesses[0]}, start_));
     if (candidates[0].fit.score.log_likelihood < diffusion_alone.score.log_likelihood + 1) return;
-    candidates.push_back(fit({.lopsided = true}, candidates[0].fit.parameters));
-    const bool lopsided = candidates[1].fit.log_evidence > candidates[0].fit.log_evidence;
-    const numerics::Maximum& plain = candidates[lopsided ? 1 : 0].fit;
+    for (const double likeness : std::span(likenesses).subspan(1))
+      candidates.push_back(fit({.likeness = likeness}, candidates.back().fit.parameters));
+    const Candidate& best =
+        *std::ranges::max_element(candidates, {}, [](const Candidate& each) { return each.fit.log_evidence; });
+    const numerics::Maximum& plain = best.fit;
 
     constexpr std::array<Smoothness, 2> ways{{{Coordinate::linear, 3}, {Coordinate::log, 3}}};
     std::array<std::vector<Candidate>, ways.size()> ladders;
     numerics::parallel_for(ways.size(), [&](std::size_t way) {
+      // Each task also asks whether one side has jumps at all, which a prior that likens the sides would hide.
+      const Candidate without =
+          fit({.only_side = way == 0 ? 1 : -1, .likeness = likenesses.back()}, candidates.back().fit.parameters);
+      doubtful_[way] = without.fit.score.log_likelihood > candidates.back().fit.score.log_likelihood - 3;
       double top = plain.log_evidence;
       for (const double degrees : {0.0, 3.0, 5.0, 8.0}) {
         auto& ladder = ladders[way];
-        ladder.push_back(fit({ways[way], degrees, lopsided}, (ladder.empty() ? plain : ladder.back().fit).parameters));
+        ladder.push_back(
+            fit({ways[way], degrees, 0, best.form.likeness}, (ladder.empty() ? plain : ladder.back().fit).parameters));
         if (degrees > 0 && !(ladder.back().fit.log_evidence > top)) break;
         top = std::max(top, ladder.back().fit.log_evidence);
       }
@@ -130,9 +138,15 @@ class Search {
       for (const double sign : {1.0, 1.0, -1.0, 1.0})
         for (const double value : column) candidate.columns.push_back(sign * value);
       prior.mean.insert(prior.mean.end(), {k < center_.size() ? center_[k] : 0, 0});
-      prior.precision.insert(prior.precision.end(), {precisions[k], precisions[k] * (form.lopsided ? 2 : alike_sides)});
+      prior.precision.insert(prior.precision.end(), {precisions[k], precisions[k] * form.likeness});
     }
     start.resize(prior.mean.size());
+    // The constant terms, moved together, leave one side as it is and sink the other.
+    constexpr double sunk = 12;
+    for (auto* values : {&start, &prior.mean}) {
+      (*values)[likelihood_.first_coefficient()] -= sunk * std::abs(form.only_side);
+      (*values)[likelihood_.first_coefficient() + 1] += sunk * form.only_side;
+    }
     candidate.fit = numerics::maximize(scorer(candidate.columns.data()), std::move(start), prior, {0.02, 40});
     return candidate;
   }
@@ -142,6 +156,7 @@ class Search {
   SplineBasis basis_;
   std::vector<double> center_;
   std::vector<double> start_;
+  std::array<bool, 2> doubtful_{true, true};
 };
 
 /// The mean and variance of a quantity over the candidates, each of which has a variance of its own.
@@ -170,7 +185,7 @@ DensityCurve Search::curve(std::size_t side, const std::vector<double>& shares, 
   for (std::size_t i = 1; i < length; ++i)
     if (sizes[i] > 1.04 * sizes[knots.back()] || i + 1 == length) knots.push_back(i);
 
-  DensityCurve curve;
+  DensityCurve curve{.doubtful = doubtful_[side]};
   std::vector<Mixture> densities(knots.size());
   std::vector<Mixture> rates(knots.size());
   std::vector<double> logs(2 * length);
@@ -243,12 +258,13 @@ IncrementFit fit_increments(const Piece& piece, double duration) {
   std::vector<double> evidence;
   std::vector<const numerics::Maximum*> fits;
   for (const auto& candidate : search.candidates) {
-    evidence.push_back(candidate.fit.log_evidence);
+    // Smooth forms are tried at one likeness only, and would outvote the others; so each plain form counts for several.
+    evidence.push_back(candidate.fit.log_evidence + (candidate.form.smoothness ? 0 : 0.7));
     fits.push_back(&candidate.fit);
   }
   auto [shares, log_total] = likelihood::weights_of(evidence);
   IncrementFit result{
-      .log_evidence = log_total - std::log(static_cast<double>(fits.size())) - search.diffusion_alone.log_evidence,
+      .log_evidence = log_total - std::log(static_cast<double>(fits.size()) + 3) - search.diffusion_alone.log_evidence,
       .volatility_groups = static_cast<int>(data.groups.size()),
       .typical_move = data.unit};
   const double step = duration / data.steps;

@@ -14,6 +14,7 @@ struct DensityCurve {
   std::vector<double> errors;       ///< The standard error of each log density, smoothing and selection included.
   std::vector<double> rate_errors;  ///< The same for the log of the rate beyond each knot; empty where counts serve.
   bool bounded = false;             ///< The density is 0 outside the knots.
+  bool doubtful = false;  ///< The data would do as well with no jumps on this side, so every lower limit is 0.
   double tail_rate = 0;
   double tail_power = 0;
   double degrees = 0;         ///< The fit's effective number of parameters.
@@ -29,15 +30,11 @@ struct DensityCurve {
 
   static constexpr auto fields() {
     using C = DensityCurve;
-    return std::tuple{hidden_field("sizes", &C::sizes),
-                      hidden_field("log_densities", &C::log_densities),
-                      hidden_field("errors", &C::errors),
-                      hidden_field("rate_errors", &C::rate_errors),
-                      hidden_field("bounded", &C::bounded),
-                      hidden_field("tail_rate", &C::tail_rate),
-                      hidden_field("tail_power", &C::tail_power),
-                      hidden_field("degrees", &C::degrees),
-                      hidden_field("rates", &C::rates)};
+    return std::tuple{hidden_field("sizes", &C::sizes),         hidden_field("log_densities", &C::log_densities),
+                      hidden_field("errors", &C::errors),       hidden_field("rate_errors", &C::rate_errors),
+                      hidden_field("bounded", &C::bounded),     hidden_field("doubtful", &C::doubtful),
+                      hidden_field("tail_rate", &C::tail_rate), hidden_field("tail_power", &C::tail_power),
+                      hidden_field("degrees", &C::degrees),     hidden_field("rates", &C::rates)};
   }
 };
 
