@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/pair.h>
 
+#include "core/require.hpp"
 #include "data.hpp"
 #include "levykit/io/summaries.hpp"
 #include "results.hpp"
@@ -52,9 +53,18 @@ Estimate estimate_data(nb::handle values, nb::handle times, nb::handle weight, c
   return run_job(keywords, job, options, data.options);
 }
 
+GroupEstimates estimate_by(nb::handle values, nb::handle times, const std::string& by, nb::handle weight,
+                           const nb::dict& keywords) {
+  EstimateOptions options;
+  if (!weight.is_none()) options.projection.weight = of_sizes(weight);
+  Data data(values, times);
+  require(!data.tables().empty(), "`--by` names a column of a table or a file, but these values are one array");
+  return run_job(
+      keywords, [&] { return io::estimate_groups(data.tables(), by, data.options, options); }, options, data.options);
+}
+
 void bind(nb::module_& module) {
   using nb::arg;
-  bind_result<Summary>(module);
   bind_result<Projection>(module).def(
       "raw_density",
       [](const Projection& self, nb::handle x) {
@@ -88,6 +98,17 @@ void bind(nb::module_& module) {
       .def(
           "integral", [](const Estimate& self, const nb::callable& f) { return self.integral(of_sizes(f)); }, arg("f"),
           "The sum of f over the jumps found, per unit of the time in which each could be. f takes an array.");
+  bind_result<GroupEstimates>(module).def(
+      "__getitem__",
+      [](const GroupEstimates& self, const std::string& key) -> const Estimate& {
+        const auto row = std::ranges::find(self.table, key, &GroupRow::key);
+        if (row == self.table.end()) throw nb::key_error(key.c_str());
+        require(row->error.empty(), "{}: {}", key, row->error);
+        return *self.estimates.at(row - self.table.begin());
+      },
+      arg("key"), nb::rv_policy::reference_internal, "One group's estimate; if it failed, its error is raised.");
+  module.def("estimate_by", estimate_by, arg("values").none(), arg("times").none(), arg("by"), arg("weight").none(),
+             arg("keywords"));
   list_keywords<EstimateOptions, io::ReadOptions>(module, "estimate");
   module.def("estimate", estimate_data, arg("values").none(), arg("times").none(), arg("weight").none(),
              arg("keywords"));

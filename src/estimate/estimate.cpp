@@ -111,10 +111,7 @@ Estimate estimate(Summary summary, const EstimateOptions& options) {
   std::vector<Summary> summaries;
   summaries.push_back(std::move(summary));
   summary = join(std::move(summaries));
-  if (const SeriesOptions& given = options.data.series; given.step || given.duration) {
-    summary.options.series.step = given.step;
-    summary.options.series.duration = given.duration;
-  }
+  apply_later_options(summary, options.data);
   Piece& piece = summary.pieces[0];
   Estimate result = outline(piece, summary.options);
   const Threshold threshold = Threshold::of(piece, summary.options);

@@ -2,8 +2,11 @@
 
 #include <cmath>
 
+#include "levykit/core/convert.hpp"
+#include "levykit/io/csv.hpp"
 #include "levykit/report/audit.hpp"
 #include "levykit/report/estimate.hpp"
+#include "levykit/series/reading.hpp"
 #include "report/text_layout.hpp"
 
 namespace levykit {
@@ -134,6 +137,15 @@ std::string time_text(const Estimate& estimate, double time) {
 }
 
 std::string per_time_text(const Estimate& estimate) { return "per " + unit_name(estimate); }
+
+std::string text(const GroupEstimates& groups) { return io::to_csv(to_value(groups.table), to_value(GroupRow{})); }
+
+std::string text(const Summary& summary) {
+  std::string lines;
+  for (const Piece& piece : summary.pieces)
+    lines += audit_lines(piece.input) + report::warning_lines(warnings_of(piece, summary.options.series));
+  return lines.empty() ? "An empty summary.\n" : lines;
+}
 
 std::string text(const Estimate& estimate) {
   std::string findings;

@@ -107,7 +107,7 @@ std::vector<Warning> warnings_of(const Piece& piece, const SeriesOptions& option
 double open_moves(const Piece& piece) {
   double moves = 0;
   for (const VolatilityClass& level : piece.moves.classes) moves += level.moves;
-  return moves;
+  return std::round(moves);
 }
 
 Threshold Threshold::of(const Piece& piece, const SummaryOptions& options) {

@@ -132,6 +132,22 @@ Summary summarize(const Observations& observations, const SummaryOptions& option
   return summary;
 }
 
+void apply_later_options(Summary& summary, SummaryOptions options) {
+  series::check_options({.series = {.step = options.series.step, .duration = options.series.duration}});
+  if (options.series.step || options.series.duration) {
+    summary.options.series.step = options.series.step;
+    summary.options.series.duration = options.series.duration;
+  }
+  SummaryOptions unset;
+  const auto [given, defaults, made] = std::array{options_of(options), options_of(unset), options_of(summary.options)};
+  for (std::size_t i = 0; i < given.size(); ++i) {
+    const std::string value = given[i].initial.brief();
+    require(value == defaults[i].initial.brief() || value == made[i].initial.brief(),
+            "`{}` is {}, but the summary was made with {}; summarize the data again to change it",
+            flag_of(given[i].name), value, made[i].initial.brief());
+  }
+}
+
 Summary merge(std::vector<Summary> summaries) {
   Summary all = gather(std::move(summaries));
   std::ranges::sort(all.pieces, {}, position_of);

@@ -144,7 +144,7 @@ void check_options(const EstimateOptions& options);
 
 [[nodiscard]] Estimate estimate(const Observations& observations, const EstimateOptions& options = {});
 
-/// From a summary, which carries its own `options.data`; of those given here only a duration or step is used.
+/// From a summary, which carries its own `options.data`; see `apply_later_options` for those given here.
 [[nodiscard]] Estimate estimate(Summary summary, const EstimateOptions& options = {});
 
 }  // namespace levykit

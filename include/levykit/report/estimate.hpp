@@ -2,12 +2,17 @@
 
 #include <string>
 
-#include "levykit/estimate/estimate.hpp"
+#include "levykit/estimate/groups.hpp"
 
 namespace levykit {
 
 /// The summary that the command prints.
 [[nodiscard]] std::string text(const Estimate& estimate);
+
+/// The table of groups, as CSV.
+[[nodiscard]] std::string text(const GroupEstimates& groups);
+/// What each piece holds.
+[[nodiscard]] std::string text(const Summary& summary);
 
 /// A size in the estimate's own terms: a percentage for prices.
 [[nodiscard]] std::string size_text(const Estimate& estimate, double size);

@@ -60,6 +60,13 @@ struct Margins {
 /// Unlike a merged summary, the result does not grow with their number, and nothing can later be put between them.
 [[nodiscard]] Summary join(std::vector<Summary> summaries);
 
+/// Takes over a step or duration. Any other option that is set must be as the summary was made, since it cannot be
+/// applied afterwards.
+void apply_later_options(Summary& summary, SummaryOptions options);
+
+/// False for a summary that `summarize` could not have made, such as one from an edited file.
+[[nodiscard]] bool is_well_formed(const Summary& summary);
+
 /// Thrown by a `Summarizer` that is given a time earlier than rows that it has already let go of.
 class OutOfOrder : public InputError {
  public:
