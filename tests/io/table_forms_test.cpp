@@ -32,6 +32,8 @@ TEST(TableForms, EveryLayoutGivesTheSameRows) {
       {",0\n2024-01-30,1.5\n2024-01-31,1234.5\n"},
       {"Prices, daily\nExported:,2024-02-01\nRows,2\n\nDate,Close\n,USD\n2024-01-30,1.5\n2024-01-31,1234.5\n"},
       {"2024-02-01,\ndate,close\n2024-01-30,1.5\n2024-01-31,1234.5\n"},
+      {"Trades,,\n\"1,706,572,800\",1.5,7\n\"1,706,659,200\",1234.5,7\n"},
+      {"trade_date,x\n45321,1.5\n45322,1234.5\n"},
       {"Daily prices\n2024-01-30,1.5\n2024-01-31,1234.5\n"},
       {"# from a script\n# date close\n2024-01-30 1.5\n# a note\n2024-01-31 1234.5\n"},
       {"date,close\n2024-01-30,1.5\ndate,close\n2024-01-31,1234.5\nTotal,1236\n\nSource: a bank, 2024\n"},

@@ -160,7 +160,8 @@ void name_columns(Layout& layout, std::vector<Row> header, const Body& body, std
       if (row.cells.size() == size && *field <= size)
         row.cells.emplace(row.cells.begin() + static_cast<std::ptrdiff_t>(*field));
   }
-  if (chief->cells.size() == 1 && reach > 1) return;  // A title, over columns that have no names.
+  if (reach > 1 && (chief->cells.size() == 1 || (chief->reach() == 1 && !names_a_time(chief->at(0)))))
+    return;  // A title, over columns that have no names.
   require(chief->cells.size() >= reach,
           "line {} of {} names {} columns, but the rows have {} fields; if numbers hold the separator, as 4,000 or 1,5 "
           "do, save the file with quotes or another separator",

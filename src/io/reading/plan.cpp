@@ -5,6 +5,7 @@
 #include "io/reading/mixture.hpp"
 #include "io/reading/separator.hpp"
 #include "io/reading/time_columns.hpp"
+#include "io/reading/time_plan.hpp"
 
 namespace levykit::io {
 namespace {

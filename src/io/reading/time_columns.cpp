@@ -1,7 +1,6 @@
 #include "io/reading/time_columns.hpp"
 
 #include <cmath>
-#include <map>
 #include <set>
 
 #include "core/require.hpp"
@@ -24,26 +23,6 @@ bool mostly(const SampleColumn& column, const Test& test) {
     if (20 * failed > column.cells.size()) return false;
   }
   return passed > 19 * failed;
-}
-
-NumberForm number_form_of(const SampleColumn& column) {
-  NumberSurvey survey;
-  for (const std::string& cell : column.cells) survey.see(cell);
-  return survey.form(survey.decimal().value_or('.'));
-}
-
-std::vector<double> numbers_in(const SampleColumn& column) {
-  std::vector<double> numbers;
-  for (const std::string& cell : column.cells)
-    if (double number = 0; parse_plain(cell, number) || parse_plain(cell, number, ',')) numbers.push_back(number);
-  return numbers;
-}
-
-double median_of(std::vector<double> numbers) {
-  if (numbers.empty()) return 0;
-  const auto middle = numbers.begin() + std::ssize(numbers) / 2;
-  std::ranges::nth_element(numbers, middle);
-  return *middle;
 }
 
 /// Whether the numbers move, and nearly always the same way.
@@ -72,9 +51,7 @@ bool is_six_digit_date(std::string_view cell, bool whole_month) {
 }
 
 /// From 1979 to 2103, in any unit from seconds to nanoseconds.
-bool is_recent_epoch(std::string_view cell) {
-  double number = 0;
-  if (!parse_plain(cell, number)) return false;
+bool is_recent_epoch(double number) {
   for (int unit = 0; unit < 3 && number >= 1e10; ++unit) number /= 1000;
   return number > 3e8 && number < 4.2e9;
 }
@@ -99,20 +76,14 @@ Type stamp_type(const Layout& layout, std::size_t index, bool named) {
   }
   if (named && std::max(std::abs(median_of(numbers)), std::abs(numbers[0])) >= 1e8 && numbers[0] != 0)
     return Type::epoch;
-  return !name.ends_with("id") && mostly(column, is_recent_epoch) ? Type::epoch : Type::none;
+  const bool is_recent = 20 * std::ranges::count_if(numbers, is_recent_epoch) > 19 * std::ssize(numbers);
+  return is_recent && !name.ends_with("id") ? Type::epoch : Type::none;
 }
 
 std::optional<std::size_t> column_named(const Layout& layout, std::initializer_list<std::string_view> names) {
   for (std::size_t j = 0; j < layout.columns.size(); ++j)
     if (is_one_of(simple_name(layout.columns[j].name), names)) return j;
   return std::nullopt;
-}
-
-bool has_clock(const SampleColumn& column) {
-  return std::ranges::any_of(column.cells, [](std::string_view cell) {
-    TimeOfDay time;
-    return take_date(cell) && parse_time_of_day(cell, time) && time.seconds != 0;
-  });
 }
 
 std::optional<std::size_t> time_of_day_for(const Layout& layout, std::size_t date) {
@@ -159,6 +130,14 @@ bool is_unknown_time(const SampleColumn& column) {
          });
 }
 
+/// Day numbers from 1927 to 2064. A column that is merely called time is more often seconds or steps.
+bool is_spreadsheet_day(const SampleColumn& column) {
+  const std::string name = simple_name(column.name);
+  if (!has_time_name(column) || (name.find("dat") == std::string::npos && name != "timestamp")) return false;
+  const std::vector<double> numbers = numbers_in(column);
+  return !numbers.empty() && numbers[0] > 1e4 && median_of(numbers) > 1e4 && median_of(numbers) < 6e4;
+}
+
 std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
   const Layout& layout = plan.layout;
   const auto is_free = [&](std::size_t j) {
@@ -183,7 +162,7 @@ std::vector<std::size_t> find_times(const Plan& plan, const Request& request) {
     if (column.kind == CellKind::number && has_time_name(column) && j + 1 < layout.columns.size() &&
         layout.columns[j + 1].kind == CellKind::time_of_day)
       return {j, j + 1};
-    if (column.kind == CellKind::time_of_day || is_unknown_time(column) ||
+    if (column.kind == CellKind::time_of_day || is_unknown_time(column) || is_spreadsheet_day(column) ||
         is_one_of(name, {"time", "times", "date", "datetime", "timestamp"}))
       return {j};
     if (column.kind != CellKind::number || !is_one_of(name, {"t", "year", "datum"})) continue;
@@ -212,7 +191,55 @@ std::vector<std::size_t> named_times(const Layout& layout, const std::vector<std
   return columns;
 }
 
-Type type_of(const Plan& plan) {
+}  // namespace
+
+bool holds_times(const Layout& layout, std::size_t column) { return stamp_type(layout, column, false) != Type::none; }
+
+NumberForm number_form_of(const SampleColumn& column) {
+  NumberSurvey survey;
+  for (const std::string& cell : column.cells) survey.see(cell);
+  return survey.form(survey.decimal().value_or('.'));
+}
+
+std::vector<double> numbers_in(const SampleColumn& column) {
+  const auto is_plain = [](const std::string& cell) {
+    return cell.find_first_not_of("0123456789") == std::string::npos;
+  };
+  const NumberForm form = std::ranges::all_of(column.cells, is_plain) ? NumberForm{} : number_form_of(column);
+  std::vector<double> numbers;
+  for (const std::string& cell : column.cells)
+    if (double number = 0; form.parse(cell, number)) numbers.push_back(number);
+  return numbers;
+}
+
+double median_of(std::vector<double> numbers) {
+  if (numbers.empty()) return 0;
+  const auto middle = numbers.begin() + std::ssize(numbers) / 2;
+  std::ranges::nth_element(numbers, middle);
+  return *middle;
+}
+
+bool has_clock(const SampleColumn& column) {
+  return std::ranges::any_of(column.cells, [](std::string_view cell) {
+    TimeOfDay time;
+    return take_date(cell) && parse_time_of_day(cell, time) && time.seconds != 0;
+  });
+}
+
+bool holds_whole_months(const SampleColumn& column) {
+  return mostly(column, [](auto& cell) { return is_six_digit_date(cell, true); });
+}
+
+std::vector<std::size_t> time_columns_of(const Plan& plan, const Request& request) {
+  const ReadOptions& options = request.options;
+  if (options.time == std::vector<std::string>{"none"}) return {};
+  std::vector<std::size_t> columns =
+      options.time.empty() ? find_times(plan, request) : named_times(plan.layout, options.time);
+  if (columns.empty() && options.time_format && plan.layout.columns.size() > 1) columns = {0};
+  return columns;
+}
+
+TimeForm::Type time_type_of(const Plan& plan) {
   const SampleColumn& column = plan.layout.columns[plan.times[0]];
   const bool alone = plan.times.size() == 1;
   if (alone && column.typed != nullptr && column.typed->type == FrameColumn::Type::timestamps) return Type::seconds;
@@ -222,167 +249,11 @@ Type type_of(const Plan& plan) {
   if (!alone) return Type::parts;
   if (stamp != Type::none) return stamp;
   if (column.kind != CellKind::number) return column.kind == CellKind::time_of_day ? Type::time_of_day : Type::dates;
-  // Day numbers from 1927 to 2064; a column that is merely called time is more often seconds or steps.
-  const std::vector<double> numbers = numbers_in(column);
-  const double typical = median_of(numbers);
-  const std::string name = simple_name(column.name);
-  const bool is_date_name = name.find("dat") != std::string::npos;
-  if (numbers.empty() || numbers[0] <= 1e4) return Type::numbers;
-  if ((is_date_name || name == "timestamp") && typical > 1e4 && typical < 6e4) return Type::excel;
+  if (is_spreadsheet_day(column)) return Type::excel;
+  const double typical = median_of(numbers_in(column));
+  const bool is_date_name = simple_name(column.name).find("dat") != std::string::npos;
   // Digits such as 31012024 are a date in a form that needs a pattern, and no count of days.
   return is_date_name && typical >= 6e4 && (typical < 6e5 || typical >= 1e6) ? Type::dates : Type::numbers;
-}
-
-/// Applies a `--time-format` that is a word, and returns the order of a date's parts if it names one.
-std::optional<DateOrder> apply_format_word(TimeForm& form, const std::string& word) {
-  const std::map<std::string_view, DateOrder> orders{{"day-first", DateOrder::day_first},
-                                                     {"month-first", DateOrder::month_first},
-                                                     {"year-first", DateOrder::year_first}};
-  const std::map<std::string_view, double> units{{"s", 1}, {"ms", 1e3}, {"us", 1e6}, {"ns", 1e9}};
-  if (orders.contains(word)) return orders.at(word);
-  require(units.contains(word) || word == "excel" || word == "number",
-          "`--time-format` is {}; it must be day-first, month-first, year-first, s, ms, us, ns, excel, number, or a "
-          "pattern such as %d/%m/%Y",
-          quote(word));
-  form.type = word == "excel" ? Type::excel : word == "number" ? Type::numbers : Type::epoch;
-  if (units.contains(word)) form.epoch_units = units.at(word);
-  return std::nullopt;
-}
-
-/// The commonest shape of date, and whether most rows have an offset.
-void settle_shape(Plan& plan) {
-  std::array<std::size_t, 3> shapes{};
-  std::ptrdiff_t offsets = 0;
-  const auto& columns = plan.layout.columns;
-  for (std::size_t i = 0; i < columns[0].cells.size(); ++i) {
-    std::string_view text = columns[plan.times[0]].cells[i];
-    if (const auto date = plan.time.type == Type::time_of_day ? std::nullopt : take_date(text))
-      ++shapes.at(static_cast<std::size_t>(date->shape));
-    if (plan.times.size() > 1) text = columns[plan.times.back()].cells[i];
-    if (TimeOfDay time; parse_time_of_day(text, time)) offsets += time.has_offset ? 1 : -1;
-  }
-  plan.time.shape = static_cast<DateParts::Shape>(std::ranges::max_element(shapes) - shapes.begin());
-  plan.time.has_offsets = offsets > 0;
-  plan.time.has_clock =
-      plan.times.size() > 1 || plan.time.type == Type::time_of_day || has_clock(columns[plan.times[0]]);
-  if (plan.time.type == Type::parts) plan.time.has_clock = plan.times.size() > 3;
-
-  const SampleColumn& last = columns[plan.times.back()];
-  if (plan.times.size() == 2 && last.kind == CellKind::number) {
-    const std::size_t digits = std::ranges::max(last.cells, {}, &std::string::size).size();
-    plan.time.clock_digits = digits > 4 ? 6 : digits > 2 ? 4 : 2;
-    // Seconds or minutes just after midnight look like hours, so only a column of that name holds hours.
-    if (digits <= 2 && simple_name(last.name) != "hour") plan.time.clock_digits = 4;
-  }
-}
-
-void settle_order(Plan& plan, std::optional<DateOrder> order, const ReadOn& read_on) {
-  TimeForm& form = plan.time;
-  const std::size_t index = plan.times[0];
-  const SampleColumn& column = plan.layout.columns[index];
-  if (form.type == Type::six_digits) {
-    form.whole_months = mostly(column, [](auto& cell) { return is_six_digit_date(cell, true); });
-    form.shape = form.whole_months ? DateParts::Shape::year_first : DateParts::Shape::three_numbers;
-  }
-  if (form.shape == DateParts::Shape::year_first) return;
-  DateSurvey survey;
-  for (const std::string& cell : column.cells) survey.see(cell, form);
-  const auto is_open = [&] { return survey.has_short_years() || !(order || survey.order()); };
-  if (is_open()) {
-    read_on([&](std::span<const std::string_view> cells) {
-      if (index < cells.size()) survey.see(cells[index], form);
-      return is_open();
-    });
-  }
-  if (!order) order = survey.order();
-  require(order.has_value(),
-          "{}: every date in {}, such as {}, can be read in more than one order; give `--time-format day-first`, "
-          "month-first or year-first",
-          plan.layout.name, plan.layout.label(index), quote(column.cells.empty() ? "" : column.cells[0]));
-  form.order =
-      form.shape == DateParts::Shape::named_month && order == DateOrder::month_first ? DateOrder::day_first : *order;
-  if (!survey.has_short_years()) return;
-  const auto first_year = survey.first_year(form.order);
-  require(first_year.has_value(), "{}: the two-digit years in {} span a century or more; save the file with full years",
-          plan.layout.name, plan.layout.label(index));
-  form.first_year = *first_year;
-}
-
-std::vector<std::optional<double>> sample_times(const Plan& plan, const TimeForm& form) {
-  std::vector<std::optional<double>> times;
-  TimeParser parser(form);
-  for (std::size_t i = 0; i < plan.layout.columns[0].cells.size(); ++i) {
-    std::vector<std::string_view> cells;
-    for (const std::size_t j : plan.times) cells.emplace_back(plan.layout.columns[j].cells[i]);
-    double time = 0;
-    times.push_back(parser.parse(cells, time) ? std::optional(time) : std::nullopt);
-  }
-  return times;
-}
-
-/// A pattern is slow to apply and knows one century, so where it only spells out a known form, that form is kept.
-void apply_pattern(Plan& plan, std::string pattern, const ReadOn& read_on) {
-  // In Python's patterns %f is the fraction that %S reads here.
-  if (const std::size_t at = pattern.find("%S.%f"); at != std::string::npos) pattern.erase(at + 2, 3);
-  for (std::size_t at = 0; (at = pattern.find("%-")) != std::string::npos;) pattern.erase(at + 1, 1);
-  TimeForm literal{.type = Type::pattern, .pattern = pattern};
-  const auto understood = [](const auto& times) {
-    return std::ranges::count_if(times, [](auto time) { return time.has_value(); });
-  };
-  if (understood(sample_times(plan, literal)) == 0) literal.has_offsets = true;
-  const auto wanted = sample_times(plan, literal);
-  literal.has_clock =
-      std::ranges::any_of(wanted, [](auto time) { return std::fmod(time.value_or(0), seconds_per_day) != 0; });
-
-  const auto place = [&](const char* letters) { return pattern.find_first_of(letters); };
-  const std::size_t first = std::min({place("de"), place("mbBD"), place("yYF")});
-  if (plan.time.type == Type::dates && understood(wanted) > 0) {
-    settle_order(plan,
-                 first == place("de")    ? DateOrder::day_first
-                 : first == place("yYF") ? DateOrder::year_first
-                                         : DateOrder::month_first,
-                 read_on);
-    TimeForm one_century = plan.time;
-    one_century.first_year = literal.first_year;
-    if (sample_times(plan, one_century) == wanted) return;
-  }
-  plan.time = literal;
-}
-
-}  // namespace
-
-bool holds_times(const Layout& layout, std::size_t column) { return stamp_type(layout, column, false) != Type::none; }
-
-void plan_times(Plan& plan, const Request& request, const ReadOn& read_on) {
-  const ReadOptions& options = request.options;
-  if (options.time == std::vector<std::string>{"none"}) return;
-  plan.times = options.time.empty() ? find_times(plan, request) : named_times(plan.layout, options.time);
-  if (plan.times.empty() && options.time_format && plan.layout.columns.size() > 1) plan.times = {0};
-  if (plan.times.empty()) return;
-
-  TimeForm& form = plan.time;
-  const SampleColumn& column = plan.layout.columns[plan.times[0]];
-  form.type = type_of(plan);
-  if (form.type == Type::seconds) {
-    form.zone = column.typed->zone;
-    form.has_offsets = !form.zone.empty();
-    form.has_clock = has_clock(column);
-    return;
-  }
-  const bool has_pattern = options.time_format && options.time_format->find('%') != std::string::npos;
-  const auto order = options.time_format && !has_pattern ? apply_format_word(form, *options.time_format) : std::nullopt;
-  if (form.is_numeric() && !has_pattern) {
-    require(plan.times.size() == 1 || (plan.times.size() == 2 && form.type == Type::excel),
-            "`--time-format` is for one column of numbers, but `--time` has several");
-    form.number = number_form_of(column);
-    form.typical_epoch = median_of(numbers_in(column));
-    form.has_clock = form.type != Type::excel || plan.times.size() == 2 ||
-                     !std::ranges::all_of(numbers_in(column), [](double day) { return day == std::floor(day); });
-    return;
-  }
-  settle_shape(plan);
-  if (has_pattern) return apply_pattern(plan, *options.time_format, read_on);
-  if (form.type == Type::dates || form.type == Type::six_digits) settle_order(plan, order, read_on);
 }
 
 }  // namespace levykit::io
