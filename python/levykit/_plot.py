@@ -16,10 +16,12 @@ def plot(figures: list[dict[str, Any]], name: str | None, axes: Any) -> Any:
     except ImportError as error:
         raise ImportError("plot needs matplotlib: pip install matplotlib") from error
 
+    if not figures:
+        raise InputError("this result has nothing to draw")
     names = list(dict.fromkeys(figure["name"] for figure in figures))
     figures = [figure for figure in figures if name in (None, figure["name"])]
     if not figures:
-        raise InputError(f"there is no figure {name!r}; the figures are {', '.join(names) or 'none'}")
+        raise InputError(f"there is no figure {name!r}; the figures are {', '.join(names)}")
     if axes is None:
         rows = _rows(figures)
         size = (11 if len(figures) > 1 or figures[0]["wide"] else 7, 3.6 * len(rows) + 0.6)

@@ -7,6 +7,7 @@
 #include <map>
 
 #include "report/page/parts.hpp"
+#include "report/text_layout.hpp"
 
 namespace levykit::report {
 namespace {
@@ -47,9 +48,14 @@ std::vector<TracePoint> broken_trace(const std::vector<TracePoint>& trace) {
 Figure moves_figure(const Estimate& estimate, const std::vector<TracePoint>& trace) {
   const Input& input = estimate.input;
   const bool events = input.kind == Kind::events;
-  Figure figure{
-      "jumps", events ? "The events" : "Its moves, the threshold and the jumps", time_axis(input), size_axis(input), {},
-      true};
+  Figure figure{"jumps",
+                events               ? "The events"
+                : estimate.threshold ? "Moves, threshold and jumps"
+                                     : "Moves",
+                time_axis(input),
+                size_axis(input),
+                {},
+                true};
   figure.y.scale = Scale::linear;
   if (!events) figure.y.label = input.kind == Kind::prices ? "log return" : "move";
   Curve moves{"All moves", Curve::Style::line, colour::pale};
@@ -68,8 +74,9 @@ Figure moves_figure(const Estimate& estimate, const std::vector<TracePoint>& tra
   const std::vector<Jump> largest = largest_jumps(estimate, most_jumps_drawn);
   const bool is_cut = static_cast<double>(largest.size()) < estimate.jump_count;
   const std::string noun = events ? "events" : "jumps";
-  Curve jumps{is_cut ? fmt::format("The {} largest {}", largest.size(), noun) : capitalized(noun), points,
-              events ? colour::blue : colour::red};
+  Curve jumps{is_cut ? fmt::format("The {} largest {}", report::figure(static_cast<double>(largest.size())), noun)
+                     : capitalized(noun),
+              points, events ? colour::blue : colour::red};
   Curve suspects{"Suspected faults in the data", points, colour::purple};
   for (const Jump& jump : largest) add(jump.flags == Suspicion::none ? jumps : suspects, jump.time.value, jump.size);
   if (events && std::ranges::all_of(jumps.y, [](double size) { return size > 0; })) {

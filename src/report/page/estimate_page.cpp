@@ -33,7 +33,10 @@ const RateRow* telling_row(const Estimate& estimate, Side side) {
 
 std::string period_range(const Estimate& estimate, const Interval& period) {
   if (!std::isfinite(period.upper)) return time_text(estimate, period.lower) + " or more";
-  return time_text(estimate, period.lower) + " to " + time_text(estimate, period.upper);
+  const std::string lower = time_text(estimate, period.lower);
+  const std::string upper = time_text(estimate, period.upper);
+  const std::size_t space = lower.find(' ');
+  return (upper.ends_with(lower.substr(space)) ? lower.substr(0, space) : lower) + " to " + upper;
 }
 
 std::string count_sentence(const Estimate& estimate) {
@@ -49,6 +52,7 @@ std::string count_sentence(const Estimate& estimate) {
 
 std::string rate_sentence(const Estimate& estimate) {
   const bool events = estimate.input.kind == Kind::events;
+  if (!events && !estimate.diagnostics.has_jumps) return "Any that it has are too small or too rare to be seen.";
   std::string sentence;
   for (const Side side : {Side::down, Side::up}) {
     const RateRow* row = telling_row(estimate, side);
@@ -79,8 +83,10 @@ std::string last_sentence(const Estimate& estimate) {
 
 std::vector<Headline> headlines_of(const Estimate& estimate) {
   const bool events = estimate.input.kind == Kind::events;
-  std::vector<Headline> headlines{
-      {events ? "Events" : "Jumps found", figure(estimate.jump_count), "in " + time_text(estimate, estimate.duration)}};
+  std::vector<Headline> headlines{{events                           ? "Events"
+                                   : estimate.diagnostics.has_jumps ? "Jumps found"
+                                                                    : "Moves past the threshold",
+                                   figure(estimate.jump_count), "in " + time_text(estimate, estimate.duration)}};
   for (const Side side : {Side::down, Side::up})
     if (const RateRow* row = telling_row(estimate, side))
       headlines.push_back({"Beyond " + size_text(estimate, row->size) + ", one every",
@@ -152,13 +158,11 @@ Page page(const Estimate& estimate) {
                 "time between moves of any cause is shown too.",
        report::return_period_figures(estimate), report::tables_of(summary)});
   add({.title = "Findings and diagnostics", .tables = {report::facts_of(summary)}});
-  add({"What the result rests on",
-       "The projection estimate is the model with the least criterion." +
-           std::string(estimate.diagnostics.sensitivity.empty()
-                           ? ""
-                           : " A rate that can be trusted moves little with the threshold and the sampling step."),
-       report::criterion_figures(estimate),
-       {sensitivity_table(estimate)}});
+  Section grounds{"What the result rests on", "", report::criterion_figures(estimate), {sensitivity_table(estimate)}};
+  if (!grounds.figures.empty()) grounds.text = "The projection estimate is the model with the least criterion. ";
+  if (!estimate.diagnostics.sensitivity.empty())
+    grounds.text += "A rate that can be trusted moves little with the threshold and the sampling step.";
+  add(std::move(grounds));
   add({.title = events ? "The largest events" : "The largest jumps", .tables = {jump_table(estimate)}});
   add(report::audit_section(estimate.input));
   return page;
