@@ -43,7 +43,7 @@ TEST(TableForms, EveryLayoutGivesTheSameRows) {
       {"Date,Open,Close,\n2024-01-30,00:00,9,1.5,\n2024-01-31,00:00,9,1234.5,\n"},
       {"<TICKER>,<DATE>,<TIME>,<CLOSE>,<VOL>\nA,20240130,0,1.5,7\nA,20240131,0,1234.5,7\n"},
       {"day,month,year,rain\n30,1,2024,1.5\n31,Jan,2024,1234.5\n"},
-      {"id,2020,2021\n2024-01-30,9,1.5\n2024-01-31,9,1234.5\n", {.value = "2021"}},
+      {"date,1,2\n2024-01-30,9,1.5\n2024-01-31,9,1234.5\n", {.value = "2"}},
       {"Price,Close,Close\nTicker,A,B\nDate,,\n2024-01-30,9,1.5\n2024-01-31,9,1234.5\n", {.value = "close b"}},
       {"date,close\n2024-01-29,-999\n2024-01-30,1.5\n2024-01-31,1234.5\n2024-02-01,x\n", {.missing = {"-999", "x"}}},
       {"date,symbol,close\n2024-01-30,A,1.5\n2024-01-30,B,7\n2024-01-31,A,1234.5\n", {.where = {"symbol=A"}}},

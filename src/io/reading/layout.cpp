@@ -283,6 +283,9 @@ std::string Layout::list() const {
 }
 
 std::size_t Layout::find(const std::string& wanted, std::string_view option) const {
+  // A name comes before a position, for columns called 0, 1, 2 or by a maturity.
+  if (!wanted.empty() && std::ranges::count(columns, wanted, &SampleColumn::name) == 1)
+    return std::ranges::find(columns, wanted, &SampleColumn::name) - columns.begin();
   std::size_t position = 0;
   const char* end = wanted.data() + wanted.size();
   if (std::from_chars(wanted.data(), end, position).ptr == end && position >= 1 && position <= columns.size())
