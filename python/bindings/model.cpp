@@ -84,7 +84,7 @@ void def_saving(nb::class_<Process>& type, Process (*convert)(nb::handle)) {
 }
 
 Model named_model(const std::string& family, const nb::kwargs& parameters) {
-  if (parameters.size() == 0) return Model::parse(family);
+  if (parameters.empty()) return Model::parse(family);
   return Model::from_value({Value::Object{{"family", {family}}, {"parameters", from_python(parameters)}}});
 }
 

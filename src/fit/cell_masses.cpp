@@ -96,9 +96,11 @@ Masses of_merton(const model::NormalJumps& jumps, double sigma, double location,
   };
   std::vector<Component> mixture;
   double weight = std::exp(-jumps.rate);
-  for (int count = 0; count < jumps.rate || weight > 1e-20; weight *= jumps.rate / ++count)
+  for (int count = 0; count < jumps.rate || weight > 1e-20; ++count) {
     if (weight > 1e-20)
       mixture.push_back({weight, location + count * jumps.mean, std::hypot(sigma, std::sqrt(count) * jumps.sd)});
+    weight *= jumps.rate / (count + 1);
+  }
   return of_tails(sample, [&](Side side, double x) {
     double sum = 0;
     for (const auto& [share, mean, sd] : mixture) sum += share * numerics::normal_cdf(sign_of(side) * (mean - x) / sd);

@@ -116,6 +116,15 @@ const JumpShape& shape_of(const std::string& family) {
   refuse("`--family` is \"{}\"; it must be among {}{}", family, fmt::join(names, ", "), suggestion(family, names));
 }
 
+/// Pareto's minimum is the smallest value only if some steps have one jump alone, which steps with none suggest.
+const JumpShape& shape_for(const std::string& family, const Sample& sample) {
+  static const JumpShape free_pareto{
+      "pareto", true, 1, {{-0.5}, {0.5}, {1.5}}, [](const double* at, const Sample& /*sample*/) {
+        return Parameters{{"rate", 1}, {"alpha", 0.1 + exp(at[1])}, {"minimum", exp(at[0])}};
+      }};
+  return family == "pareto" && !sample.is_events && !sample.has_zeros ? free_pareto : shape_of(family);
+}
+
 /// Minus the log modulus of the sample's characteristic function, summed over the frequencies.
 double observed_fall(const Sample& sample) {
   double fall = 0;
@@ -148,7 +157,7 @@ bool is_one_sided(const std::string& family) { return shape_of(family).is_one_si
 Coordinates::Coordinates(const std::string& family, const Sample& sample, bool diffusion)
     : family_(family),
       sample_(sample),
-      shape_(shape_of(family)),
+      shape_(shape_for(family, sample)),
       shape_size_(shape_.sizes + shape_.others.front().size()),
       has_jumps_(family != "brownian"),
       has_sigma_(!sample.is_events && (diffusion || !has_jumps_ || family == "merton" || family == "kou")),

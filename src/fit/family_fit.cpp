@@ -29,8 +29,7 @@ void check_suits(const std::string& family, const Sample& sample, bool diffusion
   require(!is_one_sided(family) || sample.is_one_sided || (diffusion && !sample.is_events),
           "{} jumps one way only, and the data goes both ways; choose another `--family`{}", family,
           sample.is_events ? "" : ", or add `--diffusion`");
-  require(family != "pareto" || sample.is_events || !diffusion,
-          "pareto's minimum is read off the data, which `--diffusion` would hide");
+
   require(family != "brownian" || !sample.is_events, "brownian has no jumps, and cannot be fitted to events");
 }
 
@@ -57,7 +56,7 @@ void complete(FamilyFit& fit, const Sample& sample, std::span<const double> log_
   const Parameters values = fit.model.parameters();
   for (FittedParameter& parameter : fit.parameters) {
     parameter.value = values.at(parameter.name);
-    if (parameter.name == "minimum") parameter.standard_error = NAN;
+    if (parameter.name == "minimum" && parameter.standard_error == 0) parameter.standard_error = NAN;
     set_interval(parameter, fit.family);
   }
   fit.log_likelihood = value_likelihood(log_masses, sample);

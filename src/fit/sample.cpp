@@ -24,7 +24,8 @@ std::vector<double> sketch_of(std::span<const double> values) {
   for (std::size_t i = 0; values.size() > most && i < most; ++i) {
     const double offset = i * 0.6180339887 - std::floor(i * 0.6180339887);
     const std::size_t begin = i * values.size() / most;
-    sketch.push_back(values[begin + static_cast<std::size_t>(offset * ((i + 1) * values.size() / most - begin))]);
+    const std::size_t end = (i + 1) * values.size() / most;
+    sketch.push_back(values[begin + static_cast<std::size_t>(offset * (end - begin))]);
   }
   std::ranges::sort(sketch);
   return sketch;
@@ -173,6 +174,7 @@ Sample sample_of_increments(std::span<const double> increments, double step) {
   std::ranges::reverse(edges);
   for (const double distance : distances_to(highest - sample.centre)) edges.push_back(sample.centre + distance);
   if (sample.is_one_sided) {
+    sample.has_zeros = lowest == 0;
     sample.least = highest;
     for (const double increment : increments)
       if (increment != 0) sample.least = std::min(sample.least, increment / sample.unit);

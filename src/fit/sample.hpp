@@ -30,6 +30,7 @@ struct Sample {
   double least = 0;       ///< The smallest positive value.
   double tied_share = 0;  ///< Of the values that each make up a percent of the data or more.
   bool is_one_sided = false;
+  bool has_zeros = false;  ///< Among increments of one sign.
 };
 
 [[nodiscard]] Sample sample_of_increments(std::span<const double> increments, double step);

@@ -108,7 +108,8 @@ class Follower {
     const double to = std::min(high, largest_size);
     if (from >= to) return {};
     pieces_.edges = {from};
-    for (double edge = from; edge < to; edge *= 2) {
+    while (pieces_.edges.back() < to) {
+      const double edge = pieces_.edges.back();
       octave_mass_ = 0;
       cover(edge, std::min(2 * edge, to));
     }

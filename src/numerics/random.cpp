@@ -299,7 +299,11 @@ std::int64_t RandomStream::poisson(double mean) {
   if (mean < 10) {
     std::int64_t count = 0;
     double probability = std::exp(-mean);
-    for (double u = uniform(); u > probability && probability > 0; probability *= mean / ++count) u -= probability;
+    double u = uniform();
+    while (u > probability && probability > 0) {
+      u -= probability;
+      probability *= mean / ++count;
+    }
     return count;
   }
   const double b = 0.931 + 2.53 * std::sqrt(mean);

@@ -86,7 +86,7 @@ class Layout {
   }
 
   static std::string with_range(const Interval& interval, bool as_percent) {
-    const std::string value = number(interval.value, as_percent);
+    std::string value = number(interval.value, as_percent);
     if (!(interval.lower < interval.upper)) return value;
     return fmt::format("{} ({} to {})", value, number(interval.lower, as_percent), number(interval.upper, as_percent));
   }

@@ -46,10 +46,12 @@ void splice(TabulatedSide& table, const DensityCurve& curve, double threshold, d
   table.log_densities.push_back(curve.interpolate(curve.log_densities, joint));
   const double power = 1 + 1 / tail.shape;
   double fall = 0;
-  for (double excess = 0; fall < 45; excess += (tail.scale + tail.shape * excess) * 0.05 * (1 + fall)) {
+  double excess = 0;
+  while (fall < 45) {
     fall = power * std::log1p(tail.shape * excess / tail.scale);
     table.sizes.push_back(std::max(threshold + excess, table.sizes.back() * (1 + 1e-12)));
     table.log_densities.push_back(std::log(rate / tail.scale) - fall);
+    excess += (tail.scale + tail.shape * excess) * 0.05 * (1 + fall);
   }
   table.tail = {0, power};
 }

@@ -27,7 +27,7 @@ struct Scratch {
 
 /// Adds shift + scale X, where `fill` draws X.
 template <class Fill>
-PartSampler affine(double shift, double scale, Fill fill) {
+PartSampler affine(double shift, double scale, const Fill& fill) {
   return {[=](RandomStream& random, Sums sums) {
     Scratch draws;
     fill(random, draws.first(sums.size()));
@@ -46,7 +46,7 @@ PartSampler subordinated(double drift, double variance, Fill fill) {
 
 /// Draws the number of jumps in all the steps together, and gives each jump a step at random.
 template <class Fill>
-PartSampler compound_poisson(double jumps_per_step, Fill fill_sizes) {
+PartSampler compound_poisson(double jumps_per_step, const Fill& fill_sizes) {
   return {[=](RandomStream& random, Sums sums) {
     Scratch sizes;
     Scratch places;

@@ -1,11 +1,10 @@
 import json
 import pickle
 
+import levykit as lk
 import numpy as np
 import pytest
 from scipy import stats
-
-import levykit as lk
 
 TWO_SIDED = [
     "merton:rate=0.3,mean=-1,sd=2,sigma=1",
@@ -64,6 +63,12 @@ def test_intervals_cover_95_percent():
     fits = [fit(draws(model, 2000, seed, 0.004), 0.004, family="nig") for seed in range(300)]
     covered = [[p.lower < model.parameters[p.name] < p.upper for p in result.parameters] for result in fits]
     assert np.mean(covered, axis=0) == pytest.approx(0.95, abs=0.035)
+
+
+def test_paretos_minimum_is_fitted_when_every_step_has_many_jumps():
+    model = lk.Model("pareto:rate=60,alpha=1.5,minimum=2")
+    result = fit(draws(model, 3000), family="pareto")
+    assert all(p.lower < model.parameters[p.name] < p.upper for p in result.parameters)
 
 
 def test_the_likelihood_is_scipys():
@@ -140,7 +145,18 @@ def test_least_squares_on_the_estimate(kind):
 
 def test_the_command_ranks_families_and_saves_the_best(cli, tmp_path):
     prices, saved = tmp_path / "prices.csv", tmp_path / "fit.json"
-    cli("simulate", "merton:rate=30,mean=-0.03,sd=0.01,sigma=0.1", "--n", 5000, "--step", 0.004, "--seed", 1, "--output", prices)
+    cli(
+        "simulate",
+        "merton:rate=30,mean=-0.03,sd=0.01,sigma=0.1",
+        "--n",
+        5000,
+        "--step",
+        0.004,
+        "--seed",
+        1,
+        "--output",
+        prices,
+    )
     assert "merton (best by BIC)" in cli("fit", prices, "--json", saved).stdout
     result = pickle.loads(pickle.dumps(lk.fit(prices, threads=1)))
     assert json.loads(saved.read_text()) == result.to_dict()

@@ -1,11 +1,10 @@
 import json
 import pickle
 
+import levykit as lk
 import numpy as np
 import pytest
 from scipy import integrate, stats
-
-import levykit as lk
 
 
 def garch(n, seed):
