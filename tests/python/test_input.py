@@ -90,7 +90,8 @@ def test_files_give_the_result_and_audit_of_the_command(tmp_path, cli, timed):
     (tmp_path / "wide.txt").write_bytes(CSV.decode().encode("utf-16"))
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("readme.txt", "Prices")
-        archive.writestr("prices.csv", CSV)
+        archive.writestr("__MACOSX/._données.csv", "")
+        archive.writestr("données.csv", CSV)
     FRAME.to_parquet(tmp_path / "a.parquet")
     FRAME[:100].to_csv(tmp_path / "early.csv")
     FRAME[100:].to_csv(tmp_path / "late.csv", sep=";", decimal=",")

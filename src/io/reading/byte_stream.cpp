@@ -10,6 +10,7 @@
 #include <zlib.h>
 
 #include <cerrno>
+#include <clocale>
 #include <cstring>
 #include <vector>
 
@@ -60,9 +61,26 @@ class PlainOrGzip final : public ByteStream {
   bool is_zip_ = false;
 };
 
+/// libarchive spells names in the thread's locale, and the default one has no letters beyond ASCII.
+class Utf8Locale {
+ public:
+  Utf8Locale() : locale_(newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr)), outer_(uselocale(locale_)) {}
+  ~Utf8Locale() {
+    uselocale(outer_);
+    if (locale_ != nullptr) freelocale(locale_);
+  }
+  Utf8Locale(const Utf8Locale&) = delete;
+  Utf8Locale& operator=(const Utf8Locale&) = delete;
+
+ private:
+  locale_t locale_;
+  locale_t outer_;
+};
+
 class ZipMember final : public ByteStream {
  public:
   explicit ZipMember(const std::string& path) : name_(name_of_file(path)) {
+    const Utf8Locale locale;
     start(path);
     std::vector<std::string> members;
     while (const auto member = next_member()) members.push_back(*member);
