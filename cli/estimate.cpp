@@ -57,8 +57,10 @@ Command make_jumps() {
     const auto found = std::make_shared<const Estimate>(settings->run(files));
     for (const Warning& warning : found->warnings)
       std::fprintf(stderr, "levykit: warning: %s\n", io::printable(warning.message).c_str());
-    return Output{.text = [found] { return io::to_csv(to_value(found->jumps), to_value(Jump{})); },
-                  .json = [found] { return to_value(found->jumps); }};
+    const auto table = [found] { return io::to_csv(to_value(found->jumps), to_value(Jump{})); };
+    return Output{.text = table,
+                  .json = [found] { return to_value(found->jumps); },
+                  .stream = [table](io::OutputFile& file) { file.write(table()); }};
   };
   return {.name = "jumps",
           .description = "List the jumps found in a series, as CSV",

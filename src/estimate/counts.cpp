@@ -147,7 +147,9 @@ std::vector<CurvePoint> curve_table(const Estimate& estimate) {
     points.push_back({sizes[i],
                       {densities[i], band.lower[i], band.upper[i]},
                       projected[i],
-                      estimate.method == Method::projection ? observed : side.curve.rate_beyond(magnitude) + outside,
+                      estimate.method == Method::projection || side.curve.sizes.empty()
+                          ? observed
+                          : side.curve.rate_beyond(magnitude) + outside,
                       observed,
                       moves_beyond(support, sizes[i]) / estimate.duration,
                       support.visibility.at(magnitude),

@@ -21,6 +21,7 @@ namespace {
 constexpr double fewest_moves_to_fit = 100;
 /// Noise multiplies an exponential tail of this scale, in deviations, by exp(1 / (2 scale²)): here 8%.
 constexpr double clear_excess = 2.5;
+constexpr double widest_volatility_range = 25;
 
 /// The scale of the exponential law with the same median as the jumps' excess over the threshold, in deviations.
 double typical_excess(const std::vector<Jump>& jumps, Threshold threshold) {
@@ -28,6 +29,15 @@ double typical_excess(const std::vector<Jump>& jumps, Threshold threshold) {
   for (std::size_t i = 0; i < jumps.size(); i += 1 + jumps.size() / 4096)
     excesses.push_back(std::abs(jumps[i].size) / jumps[i].local_volatility - threshold.deviations());
   return excesses.size() < 10 ? 0 : numerics::median(excesses) / std::numbers::ln2;
+}
+
+/// True if the jumps have just a few sizes, each of them many times, as counts do. They then have no density.
+bool has_few_sizes(const SizeTail& jumps) {
+  constexpr std::size_t most = 4;
+  std::size_t distinct = (jumps.edges.size() + 1) / 2;
+  for (auto size = jumps.exact.begin(); size != jumps.exact.end() && distinct <= most; ++distinct)
+    size = std::upper_bound(size, jumps.exact.end(), *size * (1 + 1e-7));
+  return distinct <= most && jumps.total() >= 4.0 * static_cast<double>(distinct);
 }
 
 /// The projection estimate, clipped at 0, as a curve.
@@ -67,7 +77,7 @@ void fit_to_jumps(Estimate& estimate, const Window& window, bool given, double r
   const auto fit_sides = [&](const auto& fit) {
     numerics::parallel_for(window.size(), [&](std::size_t i) {
       const SizeTail& jumps = side_of(window[i]).jumps;
-      if (jumps.beyond(std::nextafter(window[i].near, 0)) > jumps.beyond(window[i].far))
+      if (!has_few_sizes(jumps) && jumps.beyond(std::nextafter(window[i].near, 0)) > jumps.beyond(window[i].far))
         side_of(window[i]).curve = fit(jumps_on(window[i]));
     });
   };
@@ -80,6 +90,7 @@ void fit_to_jumps(Estimate& estimate, const Window& window, bool given, double r
   } else if (estimate.rule == Rule::local && estimate.moves > 0 && estimate.jump_count > 0.002 * estimate.moves &&
              !given && rounding == 0) {
     fit_sides(fit_log_spline);
+    if (support.sides[0].curve.sizes.empty() && support.sides[1].curve.sizes.empty()) return;
     const auto exposures = with_coincidences({support.sides[0].curve, support.sides[1].curve}, step);
     for (std::size_t side = 0; side < 2; ++side) support.sides[side].exposure = exposures[side];
   }
@@ -131,10 +142,13 @@ void choose_method(Estimate& estimate, const Piece& piece, const EstimateOptions
   if (piece.totals.tick_sum / estimate.moves >
       0.4 * estimate.support.visibility.size_seen_for(0.5) / threshold.deviations())
     return choose(Steps::fine, "Most moves are a tick or two of the price grid, which hides their law.");
+  if (estimate.support.visibility.size_seen_for(0.99) >
+      widest_volatility_range * estimate.support.visibility.size_seen_for(0.5))
+    return choose(Steps::fine, "Volatility ranges too widely for one grid to hold all moves.");
   const double excess = typical_excess(estimate.jumps, threshold);
   if (excess >= clear_excess)
     return choose(Steps::fine,
-                  fmt::format("Jumps stand clear of the threshold, typically by {:.1f} deviations.", excess));
+                  fmt::format("Jumps stand clear of the threshold, typically by {:.3g} deviations.", excess));
   choose(Steps::coarse,
          excess == 0
              ? "Few moves pass the threshold, so any jumps are hidden among ordinary moves."
@@ -157,7 +171,14 @@ void fit_density(Estimate& estimate, const Piece& piece, const Window& window, b
     for (const SideWindow& part : window) {
       SideSupport& side = support.sides[part.sign < 0 ? 0 : 1];
       if (estimate.method == Method::projection) side.curve = curve_of(estimate.projection, part);
-      if (side.curve.sizes.empty()) continue;
+      if (side.curve.sizes.empty()) {
+        if (side.jumps.total() == 0 || !has_few_sizes(side.jumps)) continue;
+        side.curve.bounded = true;
+        estimate.warnings.push_back(
+            {"few_sizes", fmt::format("The jumps {} have only a few distinct sizes, and so no density. Their rates are "
+                                      "counted, and the model lists them.",
+                                      part.sign < 0 ? "down" : "up")});
+      }
       side.near = std::min(std::max(part.near, support.visibility.size_seen_for(least_seen_share)), part.far);
       side.far = part.far;
     }

@@ -126,8 +126,9 @@ void add_findings(Estimate& estimate) {
   if (const auto& index = found.activity_index) {
     const char* meaning = index->upper - index->lower > 1.5 ? "the data cannot tell how small jumps crowd towards zero"
                           : index->lower > 1 ? "small jumps are so many that their sizes have no finite sum"
-                          : index->lower > 0 ? "ever more jumps at ever smaller sizes"
-                                             : "no sign of infinitely many small jumps";
+                          : index->lower > 0
+                              ? "ever more jumps at ever smaller sizes"
+                              : "small jumps are finitely many, or multiply only as slowly as a gamma process's";
     add("Activity",
         index->upper - index->lower == 2
             ? fmt::format("The Blumenthal-Getoor index could be anything from 0 to 2: {}.", meaning)

@@ -139,7 +139,7 @@ Estimate estimate(Summary summary, const EstimateOptions& options) {
   }
   estimation::choose_method(result, piece, options, threshold);
 
-  Window window = window_around(sample);
+  Window window = window_around(sample, result.support.sides[0].jumps, result.support.sides[1].jumps);
   if (options.window) {
     std::vector<Warning> unused;
     const Window asked = window_between((*options.window)[0], (*options.window)[1]);

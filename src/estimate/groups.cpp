@@ -13,7 +13,7 @@ namespace {
 double size_with_rate(const Estimate& estimate, int sign, double rate) {
   const SideSupport& side = estimate.support.side(sign);
   const auto excess = [&](double log_size) { return side.curve.rate_beyond(std::exp(log_size)) - rate; };
-  if (side.far == 0) return NAN;
+  if (side.curve.sizes.empty()) return NAN;
   const double low = std::log(std::max(side.near, side.curve.sizes.front()));
   const double high = std::log(1e6 * side.far);
   return excess(low) > 0 && excess(high) < 0 ? sign * std::exp(numerics::find_root(excess, low, high, 1e-9)) : NAN;

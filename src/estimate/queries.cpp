@@ -121,7 +121,8 @@ Rate Estimate::jump_rate(double size) const {
                               : found.interval(support.clustering.variance_at(magnitude));
   if (method == Method::likelihood && !fitted_to_moves) {
     // The interval rests on the count, which smoothing cannot bias; the value is the smooth curve's.
-    const bool within = !side.curve.bounded || (magnitude >= side.near && magnitude <= side.far);
+    const bool within =
+        !side.curve.bounded || (!side.curve.sizes.empty() && magnitude >= side.near && magnitude <= side.far);
     if (within)
       rate.value =
           side.curve.rate_beyond(magnitude) +

@@ -25,7 +25,7 @@ struct Atoms {
 
   /// The jumps with magnitudes above `low` up to `high`; if they are many, those within 1% of each other as one.
   void add(const SizeTail& tail, int sign, double low, double high, double duration) {
-    if (tail.beyond(low) <= tail.beyond(high)) return;
+    if (tail.beyond(low) <= tail.beyond(high) + 1e-6) return;
     const double ratio = tail.beyond(low) - tail.beyond(high) > 500 ? 1.01 : 1;
     double group_start = 0;
     const auto add_one = [&](double magnitude, double count) {
@@ -40,7 +40,9 @@ struct Atoms {
     };
     for (std::size_t i = 1; i < tail.edges.size(); ++i)
       add_one(std::midpoint(tail.edges[i - 1], tail.edges[i]), tail.grouped[i - 1] - tail.grouped[i]);
-    for (const double magnitude : tail.exact) add_one(magnitude, 1);
+    for (auto magnitude = std::ranges::upper_bound(tail.exact, low);
+         magnitude != tail.exact.end() && *magnitude <= high; ++magnitude)
+      add_one(*magnitude, 1);
   }
 
   [[nodiscard]] double mean() const { return std::inner_product(sizes.begin(), sizes.end(), rates.begin(), 0.0); }

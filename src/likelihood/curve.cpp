@@ -26,9 +26,28 @@ double tail_area(double from, double rate, double power) {
   return from * area;
 }
 
+/// Past the largest move a fit is steered by its prior alone, and may flatten. So there the density must fall at least
+/// as the power that it has on average over the last 20 jumps, and fast enough to expect one more jump at most, as any
+/// new sample would. Returns that power.
+double hold_down_beyond(DensityCurve& curve, double largest, double duration) {
+  const std::size_t first_past = std::ranges::upper_bound(curve.sizes, largest) - curve.sizes.begin();
+  const double at_largest = curve.interpolate(curve.log_densities, largest);
+  std::size_t from = first_past - 1;
+  for (double count = 0; from > 0 && count < 20; --from)
+    count += duration * std::exp(curve.log_densities[from]) * (curve.sizes[from] - curve.sizes[from - 1]);
+  const double mean_power = curve.sizes[from] < largest
+                                ? (curve.log_densities[from] - at_largest) / std::log(largest / curve.sizes[from])
+                                : 0;
+  const double power = std::max({mean_power, 1 + duration * largest * std::exp(at_largest), 1.5});
+  for (std::size_t i = first_past; i < curve.sizes.size(); ++i)
+    curve.log_densities[i] =
+        std::min(curve.log_densities[i], at_largest - std::min(power * std::log(curve.sizes[i] / largest), 100.0));
+  return std::min(power, 1e6);
+}
+
 }  // namespace
 
-void DensityCurve::complete() {
+void DensityCurve::complete(double largest, double duration) {
   rates.assign(sizes.size(), 0);
   if (sizes.empty()) return;
   // Far below any rate that could matter, and safe from underflow.
@@ -36,6 +55,7 @@ void DensityCurve::complete() {
   for (double& log_density : log_densities) log_density = std::max(log_density, lowest);
   const double last = sizes.back();
   if (!bounded) {
+    const double least_power = hold_down_beyond(*this, std::clamp(largest, sizes.front(), last), duration);
     // The tempered power through three points of the last stretch, kept decreasing and integrable.
     const double ratio = std::min(2.0, std::pow(last / sizes.front(), 0.25));
     const double middle = interpolate(log_densities, last / ratio);
@@ -43,7 +63,7 @@ void DensityCurve::complete() {
     const double inner_fall = interpolate(log_densities, last / ratio / ratio) - middle;
     const double outer_width = last * (1 - 1 / ratio);
     tail_rate = std::max(0.0, (outer_fall - inner_fall) / (outer_width * (1 - 1 / ratio)));
-    tail_power = std::max((outer_fall - tail_rate * outer_width) / std::log(ratio), 1.5 - tail_rate * last);
+    tail_power = std::max((outer_fall - tail_rate * outer_width) / std::log(ratio), least_power - tail_rate * last);
     rates.back() = std::exp(log_densities.back()) * tail_area(last, tail_rate, tail_power);
   }
   double outer = last * std::exp(log_densities.back());

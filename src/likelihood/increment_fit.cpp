@@ -222,7 +222,7 @@ DensityCurve Search::curve(std::size_t side, const std::vector<double>& shares, 
   const double slope = (curve.log_densities[1] - curve.log_densities[0]) / std::log(curve.sizes[1] / curve.sizes[0]);
   curve.log_densities[0] += slope * std::log(cut / curve.sizes[0]);
   curve.sizes[0] = cut;
-  curve.complete();
+  curve.complete(data_.largest * data_.unit, step * data_.steps);
   return curve;
 }
 

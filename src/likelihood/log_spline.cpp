@@ -308,7 +308,7 @@ DensityCurve Search::average() const {
   curve.sizes.push_back(cells_.edges.back());
   curve.errors.push_back(curve.errors.back());
   sharpen_steps(shares, curve);
-  curve.complete();
+  curve.complete(jumps_.window.far, jumps_.duration);
   return curve;
 }
 

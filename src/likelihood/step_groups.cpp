@@ -88,14 +88,14 @@ StepGroups::StepGroups(const Piece& piece) {
   spread_error = 0.65 / std::sqrt(28 * std::max(piece.totals.spread_blocks, 1.0));
   spread = piece.totals.spread_sum / std::max(piece.totals.spread_blocks, 1.0);
   const bool moving = spread > 3 * spread_error || level_moves(table);
-  spread = moving ? std::max(spread, 0.0) : 0;
+  spread = moving ? std::clamp(spread, 0.0, 0.5) : 0;
   if (!moving) spread_error = 0;
 
   const std::vector<std::size_t> group_of =
       moving ? group_classes(table, steps) : std::vector<std::size_t>(table.classes.size());
   groups.resize(group_of.back() + 1, {.length = 0});
   std::vector<numerics::Regression> logs(groups.size());
-  double largest = 0;
+
   for (std::size_t i = 0; i < table.classes.size(); ++i) {
     const VolatilityClass& level = table.classes[i];
     groups[group_of[i]].steps += level.moves;
@@ -109,7 +109,7 @@ StepGroups::StepGroups(const Piece& piece) {
   for (std::size_t g = 0; g < groups.size(); ++g) {
     groups[g].length *= steps / (time * groups[g].steps);
     groups[g].scale = std::exp(logs[g].mean_x());
-    groups[g].spread = moving ? logs[g].x_squares() / logs[g].weight() : 0;
+    groups[g].spread = moving ? std::min(logs[g].x_squares() / logs[g].weight(), 0.3) : 0;
   }
 
   // An outlier does not stretch the lattice: it falls among the far cells.

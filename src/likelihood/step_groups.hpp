@@ -22,6 +22,7 @@ struct StepGroups {
 
   double unit = 0;
   double steps = 0;
+  double largest = 0;
   int points = 0;  ///< Around the lattice, which is a circle.
   double spacing = 0;
   int first_jump = 0;  ///< Smaller jumps count as diffusion.

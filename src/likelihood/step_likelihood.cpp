@@ -17,6 +17,9 @@ constexpr double least_deviation = 0.8;
 /// Far above the rounding error of the transforms.
 constexpr double least_probability = 1e-13;
 
+/// Five nodes cannot stand for a lognormal law whose log has more variance than this.
+constexpr double widest_spread = 1.5;
+
 struct Node {
   double at;
   double weight;
@@ -202,6 +205,9 @@ void StepLikelihood::score(const double* columns, std::span<const double> parame
   // So many jumps a step would wrap round the lattice, and be diffusion in all but name.
   if (!(numerics::extent_of(jumps.rates).sum < 30) || !(std::ranges::max(parameters.first(first_coefficient())) < 30))
     return;
+
+  for (std::size_t group = 0; group < data_.groups.size(); ++group)
+    if (!(parameters[spread] * spread_factor(parameters, group) < widest_spread)) return;
 
   const std::size_t far = data_.far_counts[0].size();
   std::size_t size = 2 * far;

@@ -1,6 +1,7 @@
 #include "numerics/kernels.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <vector>
 
@@ -53,6 +54,33 @@ void transform(double* numbers, std::size_t size) {
 
 void logs(double* numbers, std::size_t size) { transform<true>(numbers, size); }
 void exps(double* numbers, std::size_t size) { transform<false>(numbers, size); }
+
+void legendre(std::span<const double> positions, double origin, double stretch, std::size_t order, double* sums) {
+  static constexpr auto steps = [] {
+    std::array<std::array<double, 2>, 32> table{};
+    for (std::size_t j = 0; j < table.size(); ++j) table[j] = {(2.0 * j + 1) / (j + 1.0), j / (j + 1.0)};
+    return table;
+  }();
+  const std::size_t lanes = hn::Lanes(d);
+  HWY_ALIGN double totals[steps.size() * hn::MaxLanes(d)];
+  HWY_ALIGN double rest[hn::MaxLanes(d)] = {};
+  std::fill_n(totals, order * lanes, 0.0);
+  for (std::size_t i = 0; i < positions.size(); i += lanes) {
+    const std::size_t left = positions.size() - i;
+    if (left < lanes) std::copy_n(positions.data() + i, left, rest);
+    const Vec position = hn::LoadU(d, left < lanes ? rest : positions.data() + i);
+    const Vec u = hn::MulSub(hn::Sub(position, hn::Set(d, origin)), hn::Set(d, stretch), hn::Set(d, 1));
+    Vec value = hn::IfThenElseZero(hn::FirstN(d, std::min(left, lanes)), hn::Set(d, 1));
+    Vec before = hn::Zero(d);
+    for (std::size_t j = 0; j < order; ++j) {
+      hn::Store(hn::Add(hn::Load(d, totals + j * lanes), value), d, totals + j * lanes);
+      const Vec next = hn::MulSub(hn::Mul(u, hn::Set(d, steps[j][0])), value, hn::Mul(hn::Set(d, steps[j][1]), before));
+      before = value;
+      value = next;
+    }
+  }
+  for (std::size_t j = 0; j < order; ++j) sums[j] += hn::GetLane(hn::SumOfLanes(d, hn::Load(d, totals + j * lanes)));
+}
 
 /// Two vectors against four at a time, which keeps both multiply-add units busy.
 void dots(Vectors left, const int* starts, Vectors right, bool lower_only, double* out) {
@@ -126,6 +154,7 @@ namespace levykit::numerics {
 HWY_EXPORT(extent);
 HWY_EXPORT(logs);
 HWY_EXPORT(exps);
+HWY_EXPORT(legendre);
 HWY_EXPORT(dots);
 HWY_EXPORT(gram);
 HWY_EXPORT(combination);
@@ -135,6 +164,10 @@ Extent extent_of(std::span<const double> numbers) {
 }
 void log_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(logs)(numbers.data(), numbers.size()); }
 void exp_in_place(std::span<double> numbers) { HWY_DYNAMIC_DISPATCH(exps)(numbers.data(), numbers.size()); }
+void add_legendre_sums(std::span<const double> positions, double origin, double stretch, std::size_t order,
+                       double* sums) {
+  HWY_DYNAMIC_DISPATCH(legendre)(positions, origin, stretch, order, sums);
+}
 void dot_products(Vectors left, Vectors right, double* out) {
   HWY_DYNAMIC_DISPATCH(dots)(left, nullptr, right, false, out);
 }

@@ -18,6 +18,10 @@ void log_in_place(std::span<double> numbers);
 /// No number may be NaN. Arguments are held within ±700, so the results are positive and finite.
 void exp_in_place(std::span<double> numbers);
 
+/// Adds to `sums` those of the first `order` Legendre polynomials, at most 32, at (position - origin) stretch - 1.
+void add_legendre_sums(std::span<const double> positions, double origin, double stretch, std::size_t order,
+                       double* sums);
+
 /// Vectors of one length, stored one after another.
 struct Vectors {
   const double* data;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <tuple>
+
 #include <utility>
 
 #include "numerics/kernels.hpp"
@@ -14,18 +14,14 @@ namespace {
 
 constexpr std::size_t highest_order = 2 * highest_degree + 1;
 
-/// The Legendre polynomials of degree below `order`, times `factor`, are added to `sums`.
-inline void add_legendre(double u, double factor, std::size_t order, double* sums) {
-  static constexpr auto steps = [] {
-    std::array<std::array<double, 2>, highest_order + 1> table{};
-    for (std::size_t j = 0; j < table.size(); ++j) table[j] = {(2.0 * j + 1) / (j + 1.0), j / (j + 1.0)};
-    return table;
-  }();
-  double before = 0;
-  for (std::size_t j = 0; j < order; ++j) {
-    sums[j] += factor;
-    before = std::exchange(factor, steps[j][0] * u * factor - steps[j][1] * before);
-  }
+using Values = std::array<double, highest_order + 1>;
+
+/// The first `count` Legendre polynomials at one point.
+Values legendre_values(double u, std::size_t count) {
+  Values values{1, u};
+  for (std::size_t j = 2; j < count; ++j)
+    values[j] = u * values[j - 1] + (1 - 1.0 / j) * (u * values[j - 1] - values[j - 2]);
+  return values;
 }
 
 struct Rule {
@@ -42,10 +38,9 @@ const Rule& rule_of(std::size_t order) {
       for (std::size_t k = 0; k < n; ++k) {
         double u = -std::cos(std::numbers::pi * (k + 0.75) / (n + 0.5));
         double slope = 0;
-        std::array<double, highest_order + 1> values{};
+        Values values{};
         for (int newton = 0; newton < 6; ++newton) {
-          values.fill(0);
-          add_legendre(u, 1, n + 1, values.data());
+          values = legendre_values(u, n + 1);
           slope = n * (u * values[n] - values[n - 1]) / (u * u - 1);
           u -= values[n] / slope;
         }
@@ -58,28 +53,6 @@ const Rule& rule_of(std::size_t order) {
   }();
   return rules[order];
 }
-
-/// Finds the span that holds a position in constant time.
-class SpanFinder {
- public:
-  explicit SpanFinder(const std::vector<double>& edges) : edges_(edges), first_(8 * edges.size() + 1) {
-    for (std::size_t bucket = 0, span = 0; bucket < first_.size(); first_[bucket++] = span)
-      span = advance(span, (static_cast<double>(bucket) - 1e-6) / static_cast<double>(first_.size() - 1));
-  }
-
-  [[nodiscard]] std::size_t operator()(double position) const {
-    return advance(first_[static_cast<int>(position * static_cast<int>(first_.size() - 1))], position);
-  }
-
- private:
-  [[nodiscard]] std::size_t advance(std::size_t span, double position) const {
-    while (position >= edges_[span + 1] && span + 2 < edges_.size()) ++span;
-    return span;
-  }
-
-  const std::vector<double>& edges_;
-  std::vector<std::uint32_t> first_;
-};
 
 /// Turns magnitudes in the window into positions.
 void to_positions(const SideAxis& axis, std::vector<double>& numbers) {
@@ -131,69 +104,66 @@ Nodes::Nodes(const SideAxis& side, std::vector<double> cuts, std::size_t rule_or
 
 void Nodes::add_jumps(const JumpSample& sample, bool spread_rounding) {
   const auto [sign, near, far] = axis.window;
-  const SpanFinder span_of(edges);
+  const std::size_t spans = edges.size() - 1;
   std::vector<double> moments(jumps.size());
-  std::vector<double> stretch(edges.size() - 1);
-  for (std::size_t span = 0; span < stretch.size(); ++span) stretch[span] = 2 / (edges[span + 1] - edges[span]);
-  const auto add = [&](std::size_t span, double position, double weight) {
-    add_legendre((position - edges[span]) * stretch[span] - 1, weight, order, moments.data() + span * order);
+  const auto add_sums = [&](std::size_t span, std::span<const double> points, double* sums) {
+    numerics::add_legendre_sums(points, edges[span], 2 / (edges[span + 1] - edges[span]), order, sums);
   };
 
-  // Each range is two numbers in `ends`, with its count in `counts`.
-  std::vector<double> ends;
-  std::vector<double> counts;
-  const double half_step = spread_rounding ? sample.rounding / 2 : 0;
-  const auto add_range = [&](double low, double high, double weight) {
-    if (high <= 0) return;
-    if (2 * half_step > high - low)
-      std::tie(low, high) = std::pair(std::max((low + high) / 2 - half_step, low / 2), (low + high) / 2 + half_step);
-    if (high <= near || low >= far) return;
-    ends.insert(ends.end(), {std::max(low, near), std::min(high, far)});
-    counts.push_back(weight * (std::min(high, far) - std::max(low, near)) / (high - low));
-  };
-
-  std::vector<double> points(sample.sizes.size());
-  std::size_t inside = 0;
-  for (const double size : sample.sizes) {
-    points[inside] = sign * size;
-    inside += (half_step > 0 ? sign * size > 0 : axis.window.contains(size)) ? 1 : 0;
-  }
-  points.resize(inside);
-  if (half_step > 0) {
-    std::ranges::sort(points);
-    for (auto tie = points.begin(); tie != points.end();) {
-      const auto next = std::upper_bound(tie, points.end(), *tie);
-      add_range(*tie, *tie, static_cast<double>(next - tie));
-      tie = next;
-    }
-    points.clear();
-  }
-  for (const SizeCell& cell : sample.cells)
-    add_range(std::min(sign * cell.low, sign * cell.high), std::max(sign * cell.low, sign * cell.high), cell.count);
-
+  SizeTail tail = SizeTail::of(sample, sign);
+  if (spread_rounding && sample.rounding > 0) tail = tail.spread_over(sample.rounding);
+  std::vector<double> points(std::ranges::lower_bound(tail.exact, near), std::ranges::upper_bound(tail.exact, far));
   to_positions(axis, points);
-  for (const double position : points) add(span_of(position), position, 1);
   count = static_cast<double>(points.size());
-
-  to_positions(axis, ends);
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    const double low = ends[2 * i];
-    const double high = ends[2 * i + 1];
-    count += counts[i];
-    if (high <= low) add(span_of(low), low, counts[i]);
-    for (std::size_t span = span_of(low); high > low && span < stretch.size() && edges[span] < high; ++span) {
-      const double from = std::max(low, edges[span]);
-      const double half = (std::min(high, edges[span + 1]) - from) / 2;
-      const Rule& part = rule_of(half * stretch[span] < 0.1 ? 2 : (order + 1) / 2);
-      for (std::size_t k = 0; k < part.nodes.size(); ++k)
-        add(span, from + half * (1 + part.nodes[k]), counts[i] * part.weights[k] * half / (high - low));
-    }
+  for (auto [span, begin] = std::pair(std::size_t{0}, points.begin()); span < spans; ++span) {
+    const auto end = span + 1 == spans ? points.end() : std::lower_bound(begin, points.end(), edges[span + 1]);
+    add_sums(span, {begin, end}, moments.data() + span * order);
+    begin = end;
   }
-
-  const Rule& rule = rule_of(order);
-  numerics::dot_products({moments.data(), stretch.size(), order}, {rule.from_moments.data(), order, order},
+  numerics::dot_products({moments.data(), spans, order}, {rule_of(order).from_moments.data(), order, order},
                          jumps.data());
+  if (!tail.edges.empty()) add_grouped(tail);
   for (double& weight : jumps) weight /= sample.duration;
+}
+
+void Nodes::add_grouped(const SizeTail& tail) {
+  // Within a span, the counts between the tail's edges are even in position. A polynomial's sum over such a stretch is
+  // the change in its integral, and that of P_j is (P_j+1 - P_j-1) / (2j + 1).
+  const Rule& rule = rule_of(order);
+  std::vector<double> inner;
+  std::vector<double> moments(order);
+  std::vector<double> weights(order);
+  for (std::size_t span = 0; span + 1 < edges.size(); ++span) {
+    const double low = axis.magnitude(edges[span]);
+    const double high = axis.magnitude(edges[span + 1]);
+    inner.assign(1, low);
+    inner.insert(inner.end(), std::ranges::upper_bound(tail.edges, low),
+                 std::ranges::lower_bound(tail.edges, std::max(high, std::nextafter(low, HUGE_VAL))));
+    inner.push_back(high);
+    std::vector<double> beyond(inner.size());
+    for (std::size_t i = 0; i < inner.size(); ++i) beyond[i] = tail.grouped_beyond(inner[i]);
+    if (beyond.front() <= beyond.back()) continue;
+    count += beyond.front() - beyond.back();
+    to_positions(axis, inner);
+
+    std::ranges::fill(moments, 0);
+    moments[0] = beyond.front() - beyond.back();
+    Values before{};
+    double previous = 0;
+    for (std::size_t i = 0; i < inner.size(); ++i) {
+      const double u = 2 * (inner[i] - edges[span]) / (edges[span + 1] - edges[span]) - 1;
+      const Values values = legendre_values(u, order + 1);
+      const double mass = i > 0 ? beyond[i - 1] - beyond[i] : 0;
+      for (std::size_t j = 1; j < order && mass > 0; ++j) {
+        const double integral = (values[j + 1] - values[j - 1] - before[j + 1] + before[j - 1]) / (2.0 * j + 1);
+        moments[j] += mass * (u - previous > 1e-7 ? integral / (u - previous) : values[j]);
+      }
+      before = values;
+      previous = u;
+    }
+    numerics::dot_products({moments.data(), 1, order}, {rule.from_moments.data(), order, order}, weights.data());
+    for (std::size_t k = 0; k < order; ++k) jumps[span * order + k] += weights[k];
+  }
 }
 
 void Nodes::add_density(const std::function<double(double)>& density) {

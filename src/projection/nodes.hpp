@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "levykit/projection/basis.hpp"
+#include "levykit/series/size_tail.hpp"
 
 namespace levykit::projection {
 
@@ -31,6 +32,9 @@ struct Nodes {
   std::vector<double> measure;  ///< Of η, times the share of the time for which the size is seen.
   std::vector<double> jumps;    ///< Per unit of time.
   double count = 0;             ///< Of the jumps.
+
+ private:
+  void add_grouped(const SizeTail& tail);
 };
 
 }  // namespace levykit::projection

@@ -30,8 +30,7 @@ void add_moves(const series::Rows& segment, const SummaryOptions& options, Incre
     for (std::size_t i = moves.begin; i <= moves.end; ++i) {
       for (; across != moves.breaks.end() && (i == moves.end || across->row < moves.row(i)); ++across)
         if (across->gap == Gap::closed) add(across->row, across->size, true);
-      if (i < moves.end)
-        add(moves.row(i), moves.sizes[i] + sampling.center * (moves.waits.empty() ? 1 : moves.waits[i]), false);
+      if (i < moves.end) add(moves.row(i), moves.sizes[i] + sampling.center.over(moves.wait(i)), false);
     }
   }
 }

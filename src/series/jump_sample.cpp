@@ -43,7 +43,8 @@ double rounding_of(std::span<const double> sizes) {
   std::vector<double> gaps;
   for (std::size_t i = 1; i < sample.size(); ++i)
     if (sample[i] - sample[i - 1] > tolerance * sample[i]) gaps.push_back(sample[i] - sample[i - 1]);
-  if (sample.size() < 8 || 10 * gaps.size() > 9 * (sample.size() - 1)) return 0;
+  // A few distinct sizes are sizes in their own right.
+  if (gaps.size() < 3 || 10 * gaps.size() > 9 * (sample.size() - 1)) return 0;
   gaps.push_back(sample.front());
   const double step = std::ranges::min(gaps);
   const auto on_grid =

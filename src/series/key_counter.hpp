@@ -11,13 +11,20 @@ namespace levykit::series {
 /// Counts by integer key, in an array that grows to the range of the keys.
 class KeyCounter {
  public:
-  /// A key below `range` is not counted.
-  void add(std::span<const std::int32_t> keys, KeyRange range) {
+  /// A key below `range` is not counted. Counting leaves memory idle, so `upcoming` numbers are fetched meanwhile.
+  void add(std::span<const std::int32_t> keys, KeyRange range, std::span<const double> upcoming = {}) {
     if (range.most < range.least || range.most == 0) return;
     cover(range);
     std::uint32_t* const counts = counts_.data();
     const std::int32_t spare = first_ - 1;
-    for (const std::int32_t key : keys) ++counts[std::max(key - spare, 0)];
+    constexpr std::size_t line = 8;
+    std::size_t i = 0;
+    for (; i + line <= keys.size(); i += line) {
+      if (i < upcoming.size()) __builtin_prefetch(upcoming.data() + i);
+#pragma GCC unroll 8
+      for (std::size_t k = 0; k < line; ++k) ++counts[std::max(keys[i + k] - spare, 0)];
+    }
+    for (; i < keys.size(); ++i) ++counts[std::max(keys[i] - spare, 0)];
   }
 
   /// Calls `visit(key, count)` for each key that was seen, in increasing order.

@@ -50,12 +50,8 @@ void Moves::load(std::size_t from, std::size_t to) {
   if (!rows.data.times.empty()) set_breaks_apart(from, to);
   begin = index_of(from);
   end = index_of(to);
-  if (const double center = sampling_.center; center != 0) {
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      sizes[i] -= center * (waits.empty() ? 1 : waits[i]);
-      if (std::abs(sizes[i]) <= center_tolerance * std::abs(center)) sizes[i] = 0;
-    }
-  }
+  for (std::size_t i = 0; sampling_.center.size != 0 && i < sizes.size(); ++i)
+    sizes[i] = sampling_.center.taken_off(sizes[i], wait(i));
   if (!all_jumps()) measure_volatility();
   if (rows.differenced()) flag_suspects();
 }

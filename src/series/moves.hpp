@@ -28,6 +28,7 @@ class Moves {
   [[nodiscard]] std::size_t row(std::size_t index) const { return rows_.empty() ? first_row_ + index : rows_[index]; }
   /// The first open move that ends at or after a row.
   [[nodiscard]] std::size_t index_of(std::size_t row) const;
+  [[nodiscard]] double wait(std::size_t index) const { return waits.empty() ? 1 : waits[index]; }
   [[nodiscard]] Jump jump(std::size_t index) const;
   /// True if no move is set against a local volatility, so that each that is not 0 is a jump.
   [[nodiscard]] bool all_jumps() const { return sampling_.pure_jump || options_.rule == Rule::every; }

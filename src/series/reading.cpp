@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "numerics/sort.hpp"
 #include "series/moves.hpp"
 #include "series/piece_work.hpp"
 
@@ -142,6 +143,7 @@ JumpSample jumps_beyond(const Piece& piece, Threshold threshold, double duration
         if (level.count(side) > 0)
           sample.cells.push_back({level.size(side - 0.5), level.size(side + 0.5), level.count(side)});
   sample.rounding = piece.totals.tick_sum > 0 ? piece.totals.tick_sum / open_moves(piece) : rounding_of(sample.sizes);
+  numerics::sort(sample.sizes);
   return sample;
 }
 

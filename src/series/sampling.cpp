@@ -32,6 +32,8 @@ struct Look {
 };
 
 constexpr std::size_t look_size = 4096;
+/// Most steps of a gamma process are smaller than any float's precision; a unit that small would overflow the rest.
+constexpr double finest_share = 1e-9;
 
 double typical_size(const std::vector<double>& sizes, double share) {
   std::vector<double> magnitudes;
@@ -136,15 +138,19 @@ Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
   return share >= 0.45 ? Zeros::between_jumps : Zeros::ordinary;
 }
 
-/// The median, if it is clearly not 0. Moves within rounding error of it are then set to 0, and others lose it.
-double take_off_center(std::vector<double>& sizes) {
-  if (sizes.empty()) return 0;
+/// The median move, if it is clearly not 0. It is per wait, unless the moves plainly take no notice of their waits.
+Center center_of(const std::vector<double>& sizes, const std::vector<double>& waits) {
   const auto balance = std::ranges::count_if(sizes, [](double size) { return size > 0; }) -
                        std::ranges::count_if(sizes, [](double size) { return size < 0; });
-  if (static_cast<double>(std::abs(balance)) < 4 * std::sqrt(static_cast<double>(sizes.size()))) return 0;
-  const double center = numerics::median(sizes);
-  for (double& size : sizes) size = std::abs(size - center) <= center_tolerance * std::abs(center) ? 0 : size - center;
-  return center;
+  if (static_cast<double>(std::abs(balance)) <= 4 * std::sqrt(static_cast<double>(sizes.size()))) return {};
+  std::vector<double> speeds(sizes.size());
+  std::ranges::transform(sizes, waits, speeds.begin(), std::divides{});
+  const Center per_wait{numerics::median(speeds), true};
+  const Center per_move{numerics::median(sizes), false};
+  double advantage = 0;
+  for (std::size_t i = 0; i < sizes.size(); ++i)
+    advantage += std::abs(per_move.taken_off(sizes[i], waits[i])) - std::abs(per_wait.taken_off(sizes[i], waits[i]));
+  return advantage >= 0 ? per_wait : per_move;
 }
 
 }  // namespace
@@ -176,11 +182,12 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
 
   Look look(rows, calendar, look_size);
   if (options.rule == Rule::local) {
-    center = take_off_center(look.sizes);
+    center = center_of(look.sizes, look.waits);
+    for (std::size_t i = 0; i < look.sizes.size(); ++i) look.sizes[i] = center.taken_off(look.sizes[i], look.waits[i]);
     tick = coarse_tick(look.changes);
     const Zeros zeros = meaning_of_zeros(look.sizes, tick > 0);
     pure_jump = zeros == Zeros::between_jumps;
-    if (zeros == Zeros::stale && center == 0) {
+    if (zeros == Zeros::stale && center.size == 0) {
       // The rows on both sides of a break stay, so that the move across it is still its own, and no run of
       // dropped rows gets long enough to pass for one.
       std::vector<std::uint8_t> keep(rows.size(), 1);
@@ -200,7 +207,7 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
   }
 
   // An irrational factor keeps round sizes off the edges of cells, where rounding error would choose the side.
-  const double typical = typical_size(look.sizes, 0.5);
+  const double typical = std::max(typical_size(look.sizes, 0.5), finest_share * typical_size(look.sizes, 0.998));
   unit = typical > 0 ? std::sqrt(2.2) * typical : 1;
   median_size = typical;
   if (options.rule == Rule::local && !pure_jump && calendar.intraday())

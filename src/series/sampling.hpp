@@ -1,12 +1,23 @@
 #pragma once
 
+#include <cmath>
+
 #include "series/daily_pattern.hpp"
 #include "series/rows.hpp"
 
 namespace levykit::series {
 
-/// A move this close to the drift of a step, relative to it, is that drift and nothing more.
-inline constexpr double center_tolerance = 1e-7;
+/// The drift of a usual step, which is taken off each move.
+struct Center {
+  double size = 0;
+  bool per_wait = true;
+
+  [[nodiscard]] double over(double wait) const { return per_wait ? size * wait : size; }
+  /// What is left within rounding error of the drift is 0.
+  [[nodiscard]] double taken_off(double move, double wait) const {
+    return std::abs(move - over(wait)) <= 1e-7 * std::abs(over(wait)) ? 0 : move - over(wait);
+  }
+};
 
 /// The rows that count as observations, and how their moves are to be scaled, as a first look at them shows.
 struct Sampling {
@@ -21,9 +32,9 @@ struct Sampling {
   std::int64_t stale_rows = 0;
   double resampled = 0;
 
-  double median_size = 0;    ///< Of the moves that are not 0.
-  double unit = 1;           ///< Near that; cells and classes are laid out from it.
-  double center = 0;         ///< The drift of a usual step, where it is clearly not 0.
+  double median_size = 0;  ///< Of the moves that are not 0.
+  double unit = 1;         ///< Near that; cells and classes are laid out from it.
+  Center center;
   double wait_exponent = 1;  ///< The variance of a move grows as its wait to this power.
   double tick = 0;           ///< The step of the grid that values lie on, where it is coarse enough to matter.
   bool pure_jump = false;    ///< The series stands still between jumps.

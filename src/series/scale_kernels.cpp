@@ -51,11 +51,23 @@ HWY_INLINE void append_lanes(hn::Mask<Tag> mask, std::size_t first, std::size_t 
     if (first + std::countr_zero(lanes) < size) found.push_back(first + std::countr_zero(lanes));
 }
 
+/// 2 atanh(s) by its series, which for the small moves that are usual is quicker than the log, and more exact.
+HWY_INLINE Vec log_ratio(Vec to, Vec from) {
+  const Vec s = hn::Div(hn::Sub(to, from), hn::Add(to, from));
+  const auto small = hn::Lt(hn::Abs(s), hn::Set(d, 0.01));
+  const Vec square = hn::Mul(s, s);
+  const Vec series = hn::Mul(
+      s, hn::MulAdd(square,
+                    hn::MulAdd(square, hn::MulAdd(square, hn::Set(d, 2.0 / 7), hn::Set(d, 0.4)), hn::Set(d, 2.0 / 3)),
+                    hn::Set(d, 2)));
+  return HWY_LIKELY(hn::AllTrue(d, small)) ? series : hn::IfThenElse(small, series, hn::Log(d, hn::Div(to, from)));
+}
+
 void difference(const double* values, std::size_t count, bool of_logs, double* out) {
   for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
     const Vec from = load(values + i, count - i);
     const Vec to = load(values + i + 1, count - i);
-    store(of_logs ? hn::Log(d, hn::Div(to, from)) : hn::Sub(to, from), d, out + i, count - i);
+    store(of_logs ? log_ratio(to, from) : hn::Sub(to, from), d, out + i, count - i);
   }
 }
 

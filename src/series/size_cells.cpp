@@ -2,24 +2,30 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 namespace levykit {
 namespace {
 
-using Entries = std::vector<std::pair<double, double>>;
+/// Counts by key, over a range that is known beforehand.
+class Dense {
+ public:
+  Dense(std::int64_t least, std::int64_t most) : least_(least), counts_(most - least + 1) {}
 
-void fill(SizeCells& cells, const Entries& sorted) {
-  cells.keys.clear();
-  cells.counts.clear();
-  for (const auto& [key, count] : sorted) {
-    if (cells.keys.empty() || cells.keys.back() != key) {
-      cells.keys.push_back(key);
-      cells.counts.push_back(0);
+  void add(std::int64_t key, double count) { counts_[key - least_] += count; }
+  void write(SizeCells& cells) const {
+    cells.keys.clear();
+    cells.counts.clear();
+    for (std::size_t i = 0; i < counts_.size(); ++i) {
+      if (counts_[i] <= 0) continue;
+      cells.keys.push_back(static_cast<double>(least_ + static_cast<std::int64_t>(i)));
+      cells.counts.push_back(counts_[i]);
     }
-    cells.counts.back() += count;
   }
-}
+
+ private:
+  std::int64_t least_;
+  std::vector<double> counts_;
+};
 
 }  // namespace
 
@@ -34,13 +40,9 @@ SizeCells SizeCells::of(const std::vector<double>& sizes, double unit) {
     if (size != 0) keys.push_back(key_of(size, unit));
   if (keys.empty()) return cells;
   const auto [least, most] = std::ranges::minmax(keys);
-  std::vector<std::uint32_t> counts(most - least + 1);
-  for (const std::int64_t key : keys) ++counts[key - least];
-  for (std::int64_t key = least; key <= most; ++key) {
-    if (counts[key - least] == 0) continue;
-    cells.keys.push_back(static_cast<double>(key));
-    cells.counts.push_back(counts[key - least]);
-  }
+  Dense dense(least, most);
+  for (const std::int64_t key : keys) dense.add(key, 1);
+  dense.write(cells);
   return cells;
 }
 
@@ -59,26 +61,30 @@ std::vector<SizeCell> SizeCells::cells() const {
 
 void SizeCells::add(const SizeCells& other) {
   if (other.keys.empty()) return;
-  if (keys.empty()) unit = other.unit;
-  Entries entries;
-  for (std::size_t i = 0; i < keys.size(); ++i) entries.emplace_back(keys[i], counts[i]);
+  if (keys.empty()) {
+    *this = other;
+    return;
+  }
+  const auto edge = [&](double key, int outer) {
+    return Levels::value(static_cast<std::int64_t>(key) / 2 + outer) * (other.unit / unit);
+  };
+  Dense dense(std::min(static_cast<std::int64_t>(keys.front()), 2 * Levels::below(edge(other.keys.front(), 0))),
+              std::max(static_cast<std::int64_t>(keys.back()), 2 * Levels::below(edge(other.keys.back(), 1)) + 1));
+  for (std::size_t i = 0; i < keys.size(); ++i) dense.add(static_cast<std::int64_t>(keys[i]), counts[i]);
   for (std::size_t i = 0; i < other.keys.size(); ++i) {
+    const auto key = static_cast<std::int64_t>(other.keys[i]);
     if (other.unit == unit) {
-      entries.emplace_back(other.keys[i], other.counts[i]);
+      dense.add(key, other.counts[i]);
       continue;
     }
-    const SizeCell from = other.cell(i);
-    const double near = std::min(std::abs(from.low), std::abs(from.high)) / unit;
-    const double far = std::max(std::abs(from.low), std::abs(from.high)) / unit;
+    const double near = edge(other.keys[i], 0);
+    const double far = edge(other.keys[i], 1);
     for (std::int64_t level = Levels::below(near); Levels::value(level) < far; ++level) {
       const double overlap = std::min(far, Levels::value(level + 1)) - std::max(near, Levels::value(level));
-      entries.emplace_back(2 * level + (from.low < 0 ? 1 : 0), from.count * overlap / (far - near));
+      dense.add(2 * level + key % 2, other.counts[i] * overlap / (far - near));
     }
   }
-  const auto others = entries.begin() + static_cast<std::ptrdiff_t>(keys.size());
-  if (other.unit != unit) std::sort(others, entries.end());
-  std::inplace_merge(entries.begin(), others, entries.end());
-  fill(*this, entries);
+  dense.write(*this);
 }
 
 }  // namespace levykit

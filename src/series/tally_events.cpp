@@ -2,8 +2,8 @@
 #include <cmath>
 #include <numbers>
 
-#include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/sort.hpp"
 #include "series/key_counter.hpp"
 #include "series/piece_work.hpp"
 
@@ -13,56 +13,64 @@ namespace {
 constexpr std::size_t task_length = 1 << 19;
 constexpr std::size_t run_length = 2048;
 
-/// Checks the sizes, sums them and, if they are too many to list, counts them in cells.
-SizeCells count_sizes(const Rows& rows, double unit, double& sum) {
+struct Found {
+  std::size_t row;
+  double size;
+};
+
+/// What one pass over some of the events gives.
+struct Scan {
+  double sum = 0;
+  SizeCells cells;  ///< Of all sizes, if they are too many to list.
+  std::vector<Found> found;
+};
+
+/// Checks and sums the sizes, counts them in cells, and finds those of at least this magnitude.
+std::vector<Scan> scan(const Rows& rows, double unit, double least) {
+  const auto values = rows.data.values.first(rows.end);
   const std::size_t count = rows.end - rows.begin;
-  std::vector<SizeCells> parts(numerics::chunk_count(count, task_length), {.unit = unit});
-  std::vector<double> sums(parts.size());
+  std::vector<Scan> scans(numerics::chunk_count(count, task_length));
   numerics::parallel_chunks(count, task_length, [&](std::size_t task, std::size_t from, std::size_t to) {
+    Scan result{.cells = {.unit = unit}};
+    result.found.reserve(std::min(to - from, 2 * Piece::most_jumps / scans.size()));
     KeyCounter counter;
     std::array<std::int32_t, run_length> keys{};
-    double task_sum = 0;
+    std::vector<std::uint32_t> indices;
     for (std::size_t row = rows.begin + from; row < rows.begin + to; row += run_length) {
-      const auto sizes = rows.data.values.subspan(row, std::min(run_length, rows.begin + to - row));
-      task_sum += check_values(rows, row, row + sizes.size());
-      if (count > Piece::most_jumps) counter.add({keys.data(), sizes.size()}, size_keys(sizes, unit, keys.data()));
+      const auto sizes = values.subspan(row, std::min(run_length, rows.begin + to - row));
+      result.sum += check_values(rows, row, row + sizes.size());
+      indices.clear();
+      find_at_least(sizes, std::max(least, std::numeric_limits<double>::denorm_min()), indices);
+      for (const std::uint32_t index : indices) result.found.push_back({row + index, sizes[index]});
+      if (count > Piece::most_jumps)
+        counter.add({keys.data(), sizes.size()}, size_keys(sizes, unit, keys.data()),
+                    values.subspan(row + sizes.size()));
     }
-    sums[task] = task_sum;
     counter.for_each([&](std::int32_t key, std::uint32_t seen) {
-      parts[task].keys.push_back(key);
-      parts[task].counts.push_back(seen);
+      result.cells.keys.push_back(key);
+      result.cells.counts.push_back(seen);
     });
+    // Of many equal sizes, only the earliest could stay in the list.
+    if (result.found.size() > Piece::most_jumps) {
+      std::ranges::stable_sort(result.found, std::greater{}, [](const Found& each) { return std::abs(each.size); });
+      result.found.resize(Piece::most_jumps);
+      std::ranges::sort(result.found, {}, &Found::row);
+      result.found.shrink_to_fit();
+    }
+    scans[task] = std::move(result);
   });
-  SizeCells cells{.unit = unit};
-  for (const SizeCells& part : parts) cells.add(part);
-  sum = numerics::extent_of(sums).sum;
-  return cells;
+  return scans;
 }
 
-/// Lists the events of at least this magnitude, in order.
-std::vector<Jump> events_from(const Rows& rows, double least) {
-  const std::size_t count = rows.end - rows.begin;
-  std::vector<std::vector<std::uint32_t>> found(numerics::chunk_count(count, task_length));
-  numerics::parallel_chunks(count, task_length, [&](std::size_t task, std::size_t from, std::size_t to) {
-    find_at_least(rows.data.values.subspan(rows.begin + from, to - from), least, found[task]);
-    // Of many equal sizes, only the earliest could stay in the list.
-    if (found[task].size() <= Piece::most_jumps) return;
-    const auto magnitude = [&](std::uint32_t index) { return std::abs(rows.data.values[rows.begin + from + index]); };
-    std::ranges::stable_sort(found[task], std::greater{}, magnitude);
-    found[task].resize(Piece::most_jumps);
-    std::ranges::sort(found[task]);
-  });
-  std::size_t total = 0;
-  for (const auto& indices : found) total += indices.size();
-  std::vector<Jump> events;
-  events.reserve(total);
-  for (std::size_t task = 0; task < found.size(); ++task) {
-    for (const std::uint32_t index : found[task]) {
-      const std::size_t row = rows.begin + task * task_length + index;
-      events.push_back({rows.stamp(row), rows.data.values[row], 0, rows.line(row)});
-    }
-  }
-  return events;
+/// A magnitude that somewhat more sizes than the list holds are likely to reach, going by a sample.
+double likely_cut(std::span<const double> values) {
+  if (values.size() <= 2 * Piece::most_jumps) return 0;
+  constexpr std::size_t stride = Piece::most_jumps / 150 + 1;
+  std::vector<double> sample;
+  for (std::size_t i = 0; i < values.size(); i += stride)
+    sample.push_back(std::isnan(values[i]) ? 0 : std::abs(values[i]));
+  numerics::sort(sample);
+  return sample[sample.size() - 200];
 }
 
 }  // namespace
@@ -72,13 +80,19 @@ Piece tally_events(const Rows& rows, std::optional<double> unit) {
   if (!unit) {
     // An irrational factor keeps round sizes off the edges of cells.
     const auto first = std::ranges::find_if(values, [](double value) { return value != 0; });
-    unit = first != values.end() && std::isfinite(*first) ? std::abs(*first) / std::numbers::e : 1;
+    unit = first != values.end() && std::isfinite(*first) ? std::max(std::abs(*first), 1e-150) / std::numbers::e : 1;
   }
   Piece piece = empty_piece(rows);
   piece.moves.unit = *unit;
   piece.totals.steps = static_cast<double>(values.size());
   piece.calendar = {.axis = rows.data.axis, .hole = HUGE_VAL};
-  SizeCells cells = count_sizes(rows, *unit, piece.totals.net_move);
+  const double guess = likely_cut(values);
+  std::vector<Scan> scans = scan(rows, *unit, guess);
+  SizeCells cells{.unit = *unit};
+  for (const Scan& part : scans) {
+    cells.add(part.cells);
+    piece.totals.net_move += part.sum;
+  }
 
   // The list takes whole cells from the top until it is full; `trim` then moves the surplus back.
   std::size_t first_listed = cells.keys.size();
@@ -87,7 +101,11 @@ Piece tally_events(const Rows& rows, std::optional<double> unit) {
   while (first_listed > 0 && (listed < Piece::most_jumps || level(first_listed - 1) == level(first_listed)))
     listed += cells.counts[--first_listed];
   if (first_listed > 0) piece.listed_from = *unit * SizeCells::Levels::value(level(first_listed));
-  piece.jumps.rows = events_from(rows, std::max(piece.listed_from, std::numeric_limits<double>::denorm_min()));
+  if (guess > piece.listed_from) scans = scan(rows, *unit, piece.listed_from);
+  piece.jumps.rows.reserve(cells.keys.empty() ? values.size() : std::min<std::size_t>(listed, 2 * Piece::most_jumps));
+  for (const Scan& part : scans)
+    for (const auto [row, size] : part.found)
+      if (std::abs(size) >= piece.listed_from) piece.jumps.rows.push_back({rows.stamp(row), size, 0, rows.line(row)});
 
   if (static_cast<double>(piece.jumps.rows.size()) != listed && !cells.keys.empty()) {
     // Ties, or a size on a cell's very edge, were left out of the list: they stay in their cells.

@@ -120,8 +120,9 @@ class Tally {
     const std::span sizes(moves_.sizes.data() + begin, count);
     const auto steps = static_cast<double>(count);
     const double waited = moves_.waits.empty() ? steps : numerics::extent_of({moves_.waits.data() + begin, count}).sum;
-    piece_.totals.center_sum += sampling_.center * waited;
-    piece_.totals.net_move += sampling_.center * waited;
+    const double drifted = steps * sampling_.center.over(waited / steps);
+    piece_.totals.center_sum += drifted;
+    piece_.totals.net_move += drifted;
     piece_.totals.tick_sum += steps * sampling_.tick_at(moves_.row(begin));
     if (sampling_.pattern.found()) piece_.totals.patterned_moves += steps;
 

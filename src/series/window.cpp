@@ -25,33 +25,26 @@ Window window_between(double low, double high) {
 }
 
 Window window_around(const JumpSample& sample) {
+  return window_around(sample, SizeTail::of(sample, -1), SizeTail::of(sample, 1));
+}
+
+Window window_around(const JumpSample& sample, const SizeTail& down, const SizeTail& up) {
   Window window;
   for (const int sign : {-1, 1}) {
-    double near = HUGE_VAL;
-    std::array<double, most_outliers + 1> largest{};
-    std::size_t count = 0;
-    const auto see = [&](double least, double most) {
-      ++count;
-      near = std::min(near, least);
-      if (most <= largest.back()) return;
-      largest.back() = most;
-      std::ranges::sort(largest, std::greater{});
-    };
-    for (const double size : sample.sizes)
-      if (sign * size > 0) see(sign * size, sign * size);
-    for (const SizeCell& cell : sample.cells)
-      if (sign * cell.low > 0)
-        see(std::min(sign * cell.low, sign * cell.high), std::max(sign * cell.low, sign * cell.high));
-    if (count == 0) continue;
-
-    double far = largest[0];
-    for (std::size_t i = 1; i < largest.size() && count >= 20; ++i)
-      if (largest[i - 1] > outlying_ratio * largest[i]) far = largest[i];
+    const SizeTail& tail = sign < 0 ? down : up;
+    if (tail.total() == 0) continue;
+    double near = tail.magnitude_with(tail.total());
+    double far = tail.magnitude_with(0);
+    for (std::size_t i = 1; i <= most_outliers && tail.exact.size() >= 20; ++i)
+      if (tail.exact.rbegin()[i - 1] > outlying_ratio * tail.exact.rbegin()[i]) far = tail.exact.rbegin()[i];
     // That no jump was seen just above the threshold is evidence too.
-    if (const double seen = sample.visibility.size_seen_for(0.01); seen > 0)
-      near = std::min(seen, far);
-    else
+    if (const double seen = sample.visibility.size_seen_for(0.01); seen > 0) {
+      if (far <= seen) continue;
+      near = seen;
+      far = std::max(far, 1.25 * sample.visibility.size_seen_for(0.05));
+    } else {
       near = std::max({near - sample.rounding / 2, near / 2, far / widest_ratio});
+    }
     far += sample.rounding / 2;
     const double slack = far < 1.001 * near ? 1.05 : 1;
     window.push_back({sign, near / slack, far * slack});

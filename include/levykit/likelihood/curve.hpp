@@ -20,8 +20,8 @@ struct DensityCurve {
   double degrees = 0;         ///< The fit's effective number of parameters.
   std::vector<double> rates;  ///< Beyond each knot.
 
-  /// Sets the tail from the last knots, and the rates.
-  void complete();
+  /// Sets the rates, and the tail beyond the `largest` move seen in `duration`, which a bounded curve does not need.
+  void complete(double largest = 0, double duration = 0);
 
   [[nodiscard]] double density(double magnitude) const;
   [[nodiscard]] double rate_beyond(double magnitude) const;

@@ -16,9 +16,13 @@ struct SizeTail {
   [[nodiscard]] static SizeTail of(const JumpSample& sample, int sign);
 
   [[nodiscard]] double beyond(double magnitude) const;
+  [[nodiscard]] double grouped_beyond(double magnitude) const;
   [[nodiscard]] double total() const { return beyond(0); }
   /// The magnitude beyond which there are about this many.
   [[nodiscard]] double magnitude_with(double count_beyond) const;
+
+  /// With each size spread evenly over the step of the grid that it was rounded to.
+  [[nodiscard]] SizeTail spread_over(double step) const;
 
   static constexpr auto fields() {
     return std::tuple{hidden_field("exact", &SizeTail::exact), hidden_field("edges", &SizeTail::edges),

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "levykit/series/jump_sample.hpp"
+#include "levykit/series/size_tail.hpp"
 
 namespace levykit {
 
@@ -32,5 +32,7 @@ using Window = std::vector<SideWindow>;
 
 /// On each side that has jumps, from the smallest that could be seen to the largest. A few far outliers are left out.
 [[nodiscard]] Window window_around(const JumpSample& sample);
+/// The same from the sample's two tails, where they are at hand.
+[[nodiscard]] Window window_around(const JumpSample& sample, const SizeTail& down, const SizeTail& up);
 
 }  // namespace levykit
