@@ -163,7 +163,9 @@ def test_dask_agrees_when_a_worker_is_killed_in_mid_run(client, whole, tmp_path)
     import dask.dataframe as dd
     import levykit.dask
 
-    def die_once(part, marker=tmp_path / "killed", late=PRICES.index[len(PRICES) * 2 // 3]):
+    marker, late = tmp_path / "killed", PRICES.index[len(PRICES) * 2 // 3]
+
+    def die_once(part):
         if part.index[0] > late and not marker.exists():
             marker.touch()
             os.kill(os.getpid(), signal.SIGKILL)
@@ -171,7 +173,7 @@ def test_dask_agrees_when_a_worker_is_killed_in_mid_run(client, whole, tmp_path)
 
     frame = dd.from_pandas(PRICES.to_frame(), npartitions=6)
     fit = levykit.dask.estimate(frame.map_partitions(die_once, meta=frame))
-    assert (tmp_path / "killed").exists()
+    assert marker.exists()
     assert_agrees(fit, whole)
 
 
