@@ -182,8 +182,8 @@ class Search {
     }
     if (top->log_evidence < best().log_evidence - 12.0) return;
 
-    form = top->form;
-    Design design(basis_, form);
+    Design design(basis_, top->form);
+    static_cast<void>(design.prior(top->form.degrees, cells_.total));
     std::set<Feature> seen{feature};
     std::vector<const Candidate*> open{top};
     double highest = top->log_evidence;
@@ -192,10 +192,18 @@ class Search {
       const Candidate& from = **next;
       open.erase(next);
       if (from.log_evidence < std::max(highest - 1.5, seen.size() > 1 ? best().log_evidence - 8 : -HUGE_VAL)) break;
-      for (const Feature& neighbour : from.form.features.back().neighbours(basis_.length())) {
-        if (!seen.insert(neighbour).second) continue;
-        design.replace(form.features.size() - 1, form.features.back() = neighbour);
-        open.push_back(&keep(fit(design, form, from.fit.parameters)));
+      std::vector<Feature> neighbours = from.form.features.back().neighbours(basis_.length());
+      std::erase_if(neighbours, [&](const Feature& neighbour) { return !seen.insert(neighbour).second; });
+      std::vector<Candidate> fits(neighbours.size());
+      numerics::parallel_for(fits.size(), [&](std::size_t i) {
+        Form moved = from.form;
+        moved.features.back() = neighbours[i];
+        Design own = design;
+        own.replace(moved.features.size() - 1, neighbours[i]);
+        fits[i] = fit(own, moved, from.fit.parameters);
+      });
+      for (Candidate& moved : fits) {
+        open.push_back(&keep(std::move(moved)));
         highest = std::max(highest, open.back()->log_evidence);
       }
     }

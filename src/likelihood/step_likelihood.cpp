@@ -6,6 +6,7 @@
 
 #include "numerics/fft.hpp"
 #include "numerics/kernels.hpp"
+#include "numerics/parallel.hpp"
 
 namespace levykit::likelihood {
 namespace {
@@ -46,7 +47,7 @@ struct StepLikelihood::Jumps {
 /// Expected and observed counts, and the derivatives of the expected ones, stored by parameter.
 struct StepLikelihood::Bins {
   std::size_t size;
-  std::size_t filled = 0;
+
   std::vector<double> expected;
   std::vector<double> observed;
   std::vector<double> slopes;
@@ -55,6 +56,7 @@ struct StepLikelihood::Bins {
 StepLikelihood::StepLikelihood(const StepGroups& data)
     : data_(data), on_lattice_(data.last_jump - data.first_jump + 1) {
   for (int point = data.first_jump; point <= data.last_jump; ++point) sizes_.push_back(point * data.spacing);
+  for (const StepGroup& group : data.groups) first_bin_.push_back(first_bin_.back() + group.counts.size());
   widths_.assign(on_lattice_, data.spacing);
   const auto& edges = data.far_edges;
   for (std::size_t i = 1; i < edges.size(); ++i) {
@@ -183,7 +185,7 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
     std::array<double, 4> sums{};
     for (int point = group.edges[b]; point < group.edges[b + 1]; ++point)
       for (std::size_t law = 0; law < sums.size(); ++law) sums[law] += laws[law][point & (points - 1)];
-    const std::size_t at = bins.filled++;
+    const std::size_t at = first_bin_[index] + b;
     bins.observed[at] = group.counts[b];
     bins.expected[at] = group.steps * (std::max(sums[0], 0.0) + least_probability);
     const auto slope = [&](std::size_t parameter) -> double& { return bins.slopes[parameter * bins.size + at]; };
@@ -210,20 +212,19 @@ void StepLikelihood::score(const double* columns, std::span<const double> parame
     if (!(parameters[spread] * spread_factor(parameters, group) < widest_spread)) return;
 
   const std::size_t far = data_.far_counts[0].size();
-  std::size_t size = 2 * far;
-  for (const StepGroup& group : data_.groups) size += group.counts.size();
-  Bins bins{size, 0, std::vector<double>(size), std::vector<double>(size),
-            std::vector<double>(size * parameters.size())};
-  for (std::size_t group = 0; group < data_.groups.size(); ++group) add_group(group, parameters, jumps, bins);
-  for (std::size_t side = 0; side < 2; ++side, bins.filled += far) {
-    std::ranges::copy(data_.far_counts[side], bins.observed.begin() + static_cast<std::ptrdiff_t>(bins.filled));
-    std::fill_n(bins.expected.begin() + static_cast<std::ptrdiff_t>(bins.filled), far, data_.steps * least_probability);
+  const std::size_t size = first_bin_.back() + 2 * far;
+  Bins bins{size, std::vector<double>(size), std::vector<double>(size), std::vector<double>(size * parameters.size())};
+  numerics::parallel_for(data_.groups.size(), [&](std::size_t group) { add_group(group, parameters, jumps, bins); });
+  for (std::size_t side = 0; side < 2; ++side) {
+    const std::size_t first = first_bin_.back() + side * far;
+    std::ranges::copy(data_.far_counts[side], bins.observed.begin() + static_cast<std::ptrdiff_t>(first));
+    std::fill_n(bins.expected.begin() + static_cast<std::ptrdiff_t>(first), far, data_.steps * least_probability);
     for (std::size_t i = 0; i < sizes_.size(); ++i) {
       if (far_cell_[i] >= far) continue;
       const double expected = data_.steps * jumps.rates[side * sizes_.size() + i];
-      bins.expected[bins.filled + far_cell_[i]] += expected;
+      bins.expected[first + far_cell_[i]] += expected;
       for (std::size_t k = 0; k < coefficients.size(); ++k)
-        bins.slopes[(first_coefficient() + k) * size + bins.filled + far_cell_[i]] +=
+        bins.slopes[(first_coefficient() + k) * size + first + far_cell_[i]] +=
             expected * columns[(2 * k + side) * sizes_.size() + i];
     }
   }

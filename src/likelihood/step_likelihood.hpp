@@ -43,7 +43,8 @@ class StepLikelihood {
   std::vector<double> sizes_;
   std::vector<double> widths_;
   std::size_t on_lattice_;
-  std::vector<std::size_t> far_cell_;  ///< For each size, the far cell that it falls in; past the last if none.
+  std::vector<std::size_t> first_bin_{0};  ///< Of each group, then of the far cells.
+  std::vector<std::size_t> far_cell_;      ///< For each size, the far cell that it falls in; past the last if none.
 };
 
 }  // namespace levykit::likelihood

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <memory>
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
@@ -117,16 +118,27 @@ void dots(Vectors left, const int* starts, Vectors right, bool lower_only, doubl
 void gram(Vectors vectors, const double* weights, double* out) {
   const std::size_t lanes = hn::Lanes(d);
   const auto [data, count, length] = vectors;
+  // Each vector is read many times, so it pays to copy it to where no load straddles two cache lines.
+  const std::size_t padded = hwy::RoundUpTo(length, lanes);
   thread_local std::vector<double> scratch;
-  scratch.resize(std::max(scratch.size(), count * length));
-  double* weighted = scratch.data();
-  for (std::size_t start = 0; start < count * length; start += length) {
+  scratch.resize(std::max(scratch.size(), 2 * count * padded + lanes));
+  void* start = scratch.data();
+  std::size_t room = scratch.size() * sizeof(double);
+  auto* const plain = static_cast<double*>(std::align(lanes * sizeof(double), 1, start, room));
+  double* const weighted = plain + count * padded;
+  for (std::size_t i = 0; i < count; ++i) {
     std::size_t k = 0;
-    for (; k + lanes <= length; k += lanes)
-      hn::StoreU(hn::Mul(hn::LoadU(d, data + start + k), hn::LoadU(d, weights + k)), d, weighted + start + k);
-    for (; k < length; ++k) weighted[start + k] = data[start + k] * weights[k];
+    for (; k + lanes <= length; k += lanes) {
+      const Vec values = hn::LoadU(d, data + i * length + k);
+      hn::Store(values, d, plain + i * padded + k);
+      hn::Store(hn::Mul(values, hn::LoadU(d, weights + k)), d, weighted + i * padded + k);
+    }
+    for (; k < padded; ++k) {
+      plain[i * padded + k] = k < length ? data[i * length + k] : 0;
+      weighted[i * padded + k] = k < length ? data[i * length + k] * weights[k] : 0;
+    }
   }
-  dots({weighted, count, length}, nullptr, vectors, true, out);
+  dots({weighted, count, padded}, nullptr, {plain, count, padded}, true, out);
   for (std::size_t i = 0; i < count; ++i)
     for (std::size_t j = 0; j < i; ++j) out[j * count + i] = out[i * count + j];
 }

@@ -57,8 +57,9 @@ std::vector<int> cell_counts(const ProjectionOptions& options, double jump_count
   std::vector<int> counts(options.max_cells.value_or(0));
   std::iota(counts.begin(), counts.end(), 1);
   if (options.max_cells) return counts;
-  const int limit = options.basis == BasisKind::trigonometric ? most_frequencies : most_cells;
-  const double most = std::clamp(1.5 * std::cbrt(jump_count), 4.0, static_cast<double>(limit));
+  // Smooth functions need few cells, and theirs cost far more than separate polynomials do.
+  const bool separate = options.basis == BasisKind::polynomial;
+  const double most = std::clamp((separate ? 1.5 : 0.75) * std::cbrt(jump_count), 4.0, separate ? most_cells : 48.0);
   for (int power = 1; power <= most; power *= 2) {
     counts.push_back(power);
     if (power > 1 && 3 * power / 2 <= most) counts.push_back(3 * power / 2);
@@ -105,9 +106,9 @@ Collection::Collection(const Window& window, const ProjectionOptions& options, d
                               : options.reference.value_or(partition == Partition::log ? "power:1" : "lebesgue");
 
   std::vector<double> cuts;
-  // Waves are polynomials of degree 14 to within rounding on an eighth of their period.
+  // Waves are polynomials of degree 14, to 1e-9, on half their period; a product of two has half the period.
   const bool waves = kind_ == BasisKind::trigonometric;
-  for (const int cells : waves ? std::vector{8 * cell_counts_.back()} : cell_counts_)
+  for (const int cells : waves ? std::vector{4 * cell_counts_.back()} : cell_counts_)
     for (int edge = 1; edge < cells; ++edge) cuts.push_back(static_cast<double>(edge) / cells);
   for (const SideWindow& side : window) {
     const SideAxis axis = axis_on(side, partition, options.weight ? 0 : power_of(reference_), options);
@@ -121,30 +122,37 @@ Collection::Collection(const Window& window, const ProjectionOptions& options, d
 std::vector<ModelScore> Collection::scores() const {
   const std::size_t degrees = most_degree_ - least_degree_ + 1;
   std::vector<ModelScore> models(cell_counts_.size() * degrees);
-  // Small collections are quicker than the threads are to wake.
-  const bool small = kind_ == BasisKind::polynomial && sides[0].positions.size() * cell_counts_.size() < 20'000;
-  numerics::parallel_chunks(
-      cell_counts_.size(), small ? cell_counts_.size() : 1, [&](std::size_t, std::size_t begin, std::size_t end) {
-        SideFit unused;
-        for (std::size_t i = begin; i < end; ++i) {
-          const int cells = cell_counts_[i];
-          for (const Nodes& nodes : sides) {
-            const auto nested = kind_ == BasisKind::polynomial ? fit_polynomials(nodes, cells, most_degree_, unused)
-                                                               : std::vector<SideSums>{};
-            for (int degree = least_degree_; degree <= most_degree_; ++degree) {
-              const SideSums sums =
-                  nested.empty() ? fit_through_gram(nodes, kind_, cells, degree, unused) : nested[degree];
-              ModelScore& model = models[i * degrees + degree - least_degree_];
-              model = {cells,
-                       degree,
-                       model.dimension + sums.dimension,
-                       std::max(model.sup, sums.sup),
-                       model.variance + sums.variance,
-                       model.norm + sums.norm};
-            }
-          }
-        }
-      });
+  const auto add = [&](std::size_t count, int degree, const SideSums& sums) {
+    ModelScore& model = models[count * degrees + degree - least_degree_];
+    model = {cell_counts_[count],
+             degree,
+             model.dimension + sums.dimension,
+             std::max(model.sup, sums.sup),
+             model.variance + sums.variance,
+             model.norm + sums.norm};
+  };
+  for (const Nodes& nodes : sides) {
+    SideFit unused;
+    if (kind_ == BasisKind::trigonometric) {
+      const std::vector<SideSums> nested = fit_waves(nodes, cell_counts_, unused);
+      for (std::size_t i = 0; i < nested.size(); ++i) add(i, 0, nested[i]);
+      continue;
+    }
+    // The largest models go first, so that no thread is left with one at the end.
+    const auto score = [&](std::size_t turn) {
+      const std::size_t i = cell_counts_.size() - 1 - turn;
+      SideFit own;
+      const auto nested = kind_ == BasisKind::polynomial ? fit_polynomials(nodes, cell_counts_[i], most_degree_, own)
+                                                         : std::vector<SideSums>{};
+      for (int degree = least_degree_; degree <= most_degree_; ++degree)
+        add(i, degree, nested.empty() ? fit_splines(nodes, cell_counts_[i], degree, own) : nested[degree]);
+    };
+    // A small collection is done before another thread would wake.
+    if (kind_ != BasisKind::polynomial || nodes.positions.size() > 1000)
+      numerics::parallel_for(cell_counts_.size(), score);
+    else
+      for (std::size_t turn = 0; turn < cell_counts_.size(); ++turn) score(turn);
+  }
   std::erase_if(models, [](const ModelScore& model) { return model.dimension == 0 || !std::isfinite(model.sup); });
   require(!models.empty(), "no model has a basis on this window; change `--window`, `--degree` or `--reference`");
   return models;
@@ -159,10 +167,9 @@ Projection Collection::fit(const ModelScore& model) const {
   result.basis = {kind_, model.cells, model.degree};
   for (const Nodes& nodes : sides) {
     SideFit side;
-    if (kind_ == BasisKind::polynomial)
-      static_cast<void>(fit_polynomials(nodes, model.cells, model.degree, side));
-    else
-      static_cast<void>(fit_through_gram(nodes, kind_, model.cells, model.degree, side));
+    if (kind_ == BasisKind::polynomial) static_cast<void>(fit_polynomials(nodes, model.cells, model.degree, side));
+    if (kind_ == BasisKind::spline) static_cast<void>(fit_splines(nodes, model.cells, model.degree, side));
+    if (kind_ == BasisKind::trigonometric) static_cast<void>(fit_waves(nodes, {&model.cells, 1}, side));
     result.window.push_back(nodes.axis.window);
     result.count += nodes.count;
     result.basis.axes.push_back(nodes.axis);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "numerics/cholesky.hpp"
 #include "numerics/kernels.hpp"
@@ -71,66 +72,127 @@ std::vector<SideSums> fit_polynomials(const Nodes& nodes, int cells, int degree,
   return sums;
 }
 
-SideSums fit_through_gram(const Nodes& nodes, BasisKind kind, int cells, int degree, SideFit& fit) {
-  const std::size_t size = function_count(kind, cells, degree);
-  const bool vanishes = nodes.axis.singular();
+namespace {
+
+/// Sums over the nodes of the functions before they are made orthonormal.
+struct RawSums {
+  std::size_t size;
+  std::vector<double> gram = std::vector<double>(size * size);     ///< Of their products, by the measure.
+  std::vector<double> squares = std::vector<double>(size * size);  ///< The same, by the jumps.
+  std::vector<double> values = std::vector<double>(size);          ///< Of the functions themselves, by the jumps.
+};
+
+/// Makes the functions orthonormal in order, so that the first few of them are a basis too. Returns the sums for each
+/// of `dimensions`, which increase. `sample(i, at)` gives the functions at the i-th of `samples` positions.
+template <class Sample>
+std::vector<SideSums> orthonormal_sums(const RawSums& raw, const std::vector<std::size_t>& dimensions, int samples,
+                                       const Sample& sample, SideFit& fit) {
+  const std::size_t size = raw.size;
+  std::vector<SideSums> sums;
+  for (const std::size_t dimension : dimensions)
+    sums.push_back({.dimension = static_cast<int>(dimension), .sup = HUGE_VAL});
+  numerics::Cholesky cholesky;
+  if (!cholesky.factor(raw.gram, size)) return sums;
+  fit.table = cholesky.inverse_factor();
+  const numerics::Vectors table{fit.table.data(), size, size};
+  fit.coefficients.resize(size);
+  numerics::dot_products({raw.values.data(), 1, size}, table, fit.coefficients.data());
+  std::vector<double> products(size * size);
+  numerics::dot_products(table, {raw.squares.data(), size, size}, products.data());
+
+  std::vector<double> dense(samples * size);
   BasisValues at;
-  const auto evaluate = [&](double position) {
-    raw_functions(kind, cells, degree, position, at);
+  for (int i = 0; i < samples; ++i) {
+    sample(i, at);
+    std::ranges::copy(at.values, dense.begin() + static_cast<std::ptrdiff_t>(i * size + at.first));
+  }
+  std::vector<double> sampled(size * samples);
+  numerics::dot_products(table, {dense.data(), static_cast<std::size_t>(samples), size}, sampled.data());
+  std::vector<double> squares(samples);
+  SideSums so_far;
+  for (std::size_t k = 0, next = 0; k < size; ++k) {
+    so_far.norm += fit.coefficients[k] * fit.coefficients[k];
+    so_far.variance = std::inner_product(table.data + k * size, table.data + k * size + k + 1,
+                                         products.data() + k * size, so_far.variance);
+    for (int i = 0; i < samples; ++i) squares[i] += sampled[k * samples + i] * sampled[k * samples + i];
+    if (k + 1 == dimensions[next])
+      sums[next++] = {static_cast<int>(k + 1), std::ranges::max(squares), so_far.variance, so_far.norm};
+  }
+  return sums;
+}
+
+}  // namespace
+
+SideSums fit_splines(const Nodes& nodes, int cells, int degree, SideFit& fit) {
+  const std::size_t size = function_count(BasisKind::spline, cells, degree);
+  const std::size_t living = degree + 1;
+  const bool vanishes = nodes.axis.singular();
+  const auto evaluate = [&](double position, BasisValues& at) {
+    raw_functions(BasisKind::spline, cells, degree, position, at);
     if (vanishes && at.first == 0) at.values[0] = 0;
   };
-  std::vector<double> gram(size * size);
-  std::vector<double> squares(size * size);
-  std::vector<double> sums(size);
-  // Neighbouring nodes at which the same functions live are summed together.
-  constexpr std::size_t batch = 256;
-  std::vector<double> columns;
-  std::vector<double> block;
-  for (int cell = 0, parts = kind == BasisKind::spline ? cells : 1; cell < parts; ++cell) {
-    const std::size_t end = nodes.first_node(static_cast<double>(cell + 1) / parts);
-    for (std::size_t begin = nodes.first_node(static_cast<double>(cell) / parts); begin < end; begin += batch) {
-      const std::size_t length = std::min(batch, end - begin);
-      const std::size_t living = kind == BasisKind::spline ? degree + 1 : size;
-      columns.assign(living * length, 0);
-      block.resize(living * living);
-      for (std::size_t i = 0; i < length; ++i) {
-        evaluate(nodes.positions[begin + i]);
-        for (std::size_t j = 0; j < living && at.first == static_cast<std::size_t>(cell); ++j) {
-          columns[j * length + i] = at.values[j];
-          sums[cell + j] += nodes.jumps[begin + i] * at.values[j];
-        }
-      }
-      for (const auto& [weights, matrix] : {std::pair(&nodes.measure, &gram), std::pair(&nodes.jumps, &squares)}) {
-        numerics::weighted_gram({columns.data(), living, length}, weights->data() + begin, block.data());
-        for (std::size_t k = 0; k < block.size(); ++k)
-          (*matrix)[(cell + k / living) * size + cell + k % living] += block[k];
+  RawSums raw{size};
+  BasisValues at;
+  for (std::size_t node = 0; node < nodes.positions.size(); ++node) {
+    evaluate(nodes.positions[node], at);
+    for (std::size_t i = 0; i < living; ++i) {
+      const std::size_t row = (at.first + i) * size + at.first;
+      const double by_measure = nodes.measure[node] * at.values[i];
+      const double by_jumps = nodes.jumps[node] * at.values[i];
+      raw.values[at.first + i] += by_jumps;
+      for (std::size_t j = 0; j < living; ++j) {
+        raw.gram[row + j] += by_measure * at.values[j];
+        raw.squares[row + j] += by_jumps * at.values[j];
       }
     }
   }
-  if (vanishes) gram[0] = 1;
+  // The function that does not vanish at 0 stays as a placeholder that is 0 everywhere.
+  if (vanishes) raw.gram[0] = 1;
+  const auto sample = [&](int i, BasisValues& values) { evaluate(i / (2.0 * cells), values); };
+  SideSums sums = orthonormal_sums(raw, {size}, 2 * cells + 1, sample, fit)[0];
+  if (vanishes && !fit.table.empty()) fit.table[0] = 0;
+  sums.dimension -= vanishes ? 1 : 0;
+  return sums;
+}
 
-  SideSums result{.dimension = static_cast<int>(size) - (vanishes ? 1 : 0), .sup = HUGE_VAL};
-  numerics::Cholesky cholesky;
-  if (!cholesky.factor(gram, size)) return result;
-  fit.table = cholesky.inverse_factor();
-  if (vanishes) fit.table[0] = 0;
-  fit.coefficients.resize(size);
-  numerics::dot_products({sums.data(), 1, size}, {fit.table.data(), size, size}, fit.coefficients.data());
-  for (const double coefficient : fit.coefficients) result.norm += coefficient * coefficient;
-
-  const std::vector<double> inverse = cholesky.inverse();
-  for (std::size_t k = 0; k < inverse.size(); ++k) result.variance += inverse[k] * squares[k];
-  result.sup = 0;
-  const int samples = 8 * cells;
-  for (int sample = 0; sample <= samples; ++sample) {
-    evaluate(static_cast<double>(sample) / samples);
-    double sum = 0;
-    for (std::size_t i = 0; i < at.values.size(); ++i)
-      for (std::size_t j = 0; j < at.values.size(); ++j)
-        sum += at.values[i] * at.values[j] * inverse[(at.first + i) * size + at.first + j];
-    result.sup = std::max(result.sup, sum);
+std::vector<SideSums> fit_waves(const Nodes& nodes, std::span<const int> frequencies, SideFit& fit) {
+  // A product of two waves is the sum of two others, so the waves up to twice the frequency give every sum.
+  const int most = frequencies.back();
+  std::vector<double> by_measure(4 * most - 1);
+  std::vector<double> by_jumps(by_measure.size());
+  BasisValues at;
+  for (std::size_t node = 0; node < nodes.positions.size(); ++node) {
+    raw_functions(BasisKind::trigonometric, 2 * most, 0, nodes.positions[node], at);
+    for (std::size_t k = 0; k < at.values.size(); ++k) {
+      by_measure[k] += nodes.measure[node] * at.values[k];
+      by_jumps[k] += nodes.jumps[node] * at.values[k];
+    }
   }
-  return result;
+  const auto product = [](const std::vector<double>& sums, int i, int j) {
+    const auto cosine = [&](int frequency) { return sums[frequency == 0 ? 0 : 2 * std::abs(frequency) - 1]; };
+    const auto sine = [&](int frequency) {
+      return frequency == 0 ? 0 : frequency > 0 ? sums[2 * frequency] : -sums[-2 * frequency];
+    };
+    const int one = (i + 1) / 2;
+    const int other = (j + 1) / 2;
+    const bool first_sine = i > 0 && i % 2 == 0;
+    const bool second_sine = j > 0 && j % 2 == 0;
+    if (first_sine == second_sine) return (cosine(one - other) + (first_sine ? -1 : 1) * cosine(one + other)) / 2;
+    return (sine(one + other) + sine(first_sine ? one - other : other - one)) / 2;
+  };
+  const int size = 2 * most - 1;
+  RawSums raw{static_cast<std::size_t>(size)};
+  for (int k = 0; k < size * size; ++k) {
+    raw.gram[k] = product(by_measure, k / size, k % size);
+    raw.squares[k] = product(by_jumps, k / size, k % size);
+  }
+  std::copy_n(by_jumps.begin(), size, raw.values.begin());
+  std::vector<std::size_t> dimensions;
+  for (const int count : frequencies) dimensions.push_back(2 * count - 1);
+  const auto sample = [&](int i, BasisValues& values) {
+    raw_functions(BasisKind::trigonometric, most, 0, i / (4.0 * most), values);
+  };
+  return orthonormal_sums(raw, dimensions, 4 * most, sample, fit);
 }
 
 }  // namespace levykit::projection

@@ -22,6 +22,8 @@ struct SideFit {
 [[nodiscard]] std::vector<SideSums> fit_polynomials(const Nodes& nodes, int cells, int degree, SideFit& fit);
 
 /// Splines and waves are made orthonormal through their Gram matrix, as (2.12) allows.
-[[nodiscard]] SideSums fit_through_gram(const Nodes& nodes, BasisKind kind, int cells, int degree, SideFit& fit);
+[[nodiscard]] SideSums fit_splines(const Nodes& nodes, int cells, int degree, SideFit& fit);
+/// The sums for each of the increasing numbers of frequencies, and the fit of the last.
+[[nodiscard]] std::vector<SideSums> fit_waves(const Nodes& nodes, std::span<const int> frequencies, SideFit& fit);
 
 }  // namespace levykit::projection

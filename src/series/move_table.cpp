@@ -18,7 +18,7 @@ void add_share(std::vector<VolatilityClass>& classes, double scale, const Volati
 void MoveTable::add(const MoveTable& other) {
   if (classes.empty()) unit = other.unit;
   for (const VolatilityClass& from : other.classes) {
-    if (other.unit == unit || from.scale == 0) {
+    if (same_levels(unit, other.unit) || from.scale == 0) {
       add_share(classes, from.scale, from, 1);
       continue;
     }

@@ -39,6 +39,7 @@ void Moves::load(std::size_t from, std::size_t to) {
   first_row_ = std::max<std::size_t>(from - std::min(from, halo), rows.differenced() ? 1 : 0);
   const std::size_t count = std::min(rows.size(), to + halo) - first_row_;
   sizes.resize(count);
+  check_values(rows, first_row_ - (rows.differenced() ? 1 : 0), first_row_ + count);
   if (rows.differenced()) {
     differences(rows.data.values.subspan(first_row_ - 1, count + 1), rows.kind == Kind::prices, sizes.data());
   } else {

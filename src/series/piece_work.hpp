@@ -18,7 +18,8 @@ inline constexpr std::size_t segment_length = 1 << 20;
 
 /// `unit` lays out the cells and classes; pieces with the same one join exactly. Without it, it comes from the rows.
 [[nodiscard]] Piece tally_moves(const Rows& rows, const SummaryOptions& options, std::optional<double> unit);
-[[nodiscard]] Piece tally_events(const Rows& rows, std::optional<double> unit);
+/// Events well below `listed_from` are only counted, since the list that these will join has no room for them.
+[[nodiscard]] Piece tally_events(const Rows& rows, std::optional<double> unit, double listed_from);
 /// Whichever of those the kind needs, segment by segment, appended to `piece`.
 void tally_into(std::optional<Piece>& piece, const Rows& rows, const SummaryOptions& options);
 

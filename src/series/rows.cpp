@@ -54,6 +54,7 @@ Rows Rows::part(std::size_t from, std::size_t to, std::size_t margin) const {
 }
 
 Rows Rows::select(std::vector<std::uint8_t> keep, Series& storage) const {
+  check_values(*this, 0, size());
   keep[differenced() ? first_move() - 1 : begin] = keep[end - 1] = 1;
   const auto kept_before = [&](std::size_t row) {
     return row - static_cast<std::size_t>(std::count(keep.begin(), keep.begin() + row, 0));

@@ -7,7 +7,8 @@
 
 namespace levykit::series {
 
-/// Checked observations in order of time. Those from `begin` to `end` are being summarized; the others are margins.
+/// Observations in order of time, whose values are checked as they are used. Those from `begin` to `end` are being
+/// summarized; the others are margins.
 struct Rows {
   Observations data;
   Kind kind = Kind::prices;

@@ -20,6 +20,7 @@ struct Look {
     constexpr std::size_t run = 256;
     const std::size_t first = rows.differenced() ? 1 : 0;
     for (std::size_t start = first; start < rows.size(); start += std::max(run, rows.size() * run / most)) {
+      check_values(rows, start - first, std::min(rows.size(), start + run));
       for (std::size_t row = start; row < std::min(rows.size(), start + run); ++row) {
         const bool timed = row > 0 && !rows.data.times.empty();
         if (timed && calendar.classify(rows.time(row - 1), rows.time(row)) != Gap::open) continue;

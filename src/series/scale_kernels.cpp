@@ -182,6 +182,27 @@ KeyRange key_sizes(std::span<const double> sizes, double unit, std::int32_t* key
           static_cast<std::int32_t>(hn::GetLane(hn::MaxOfLanes(narrow, most)))};
 }
 
+void long_moves(std::span<const double> moves, const double* deviations, double multiple, std::vector<double>& sums) {
+  const auto take = [&](std::size_t from, std::size_t to) {
+    for (std::size_t i = from; i + 4 <= to; i += 4) {
+      const double sum = (moves[i] + moves[i + 1]) + (moves[i + 2] + moves[i + 3]);
+      if (std::abs(sum) > multiple * deviations[i]) sums.push_back(sum);
+    }
+  };
+  // Sums from every start are quicker to make than those from every fourth, and few stretches have a large one.
+  std::size_t start = 0;
+  for (; start + block_length + 3 <= moves.size(); start += block_length) {
+    Vec most = hn::Zero(d);
+    for (std::size_t i = start; i < start + block_length; i += hn::Lanes(d)) {
+      const auto at = [&](std::size_t offset) { return hn::LoadU(d, moves.data() + i + offset); };
+      const Vec sum = hn::Abs(hn::Add(hn::Add(at(0), at(1)), hn::Add(at(2), at(3))));
+      most = hn::Max(most, hn::NegMulAdd(hn::Set(d, 0.999 * multiple), hn::LoadU(d, deviations + i), sum));
+    }
+    if (!hn::AllFalse(d, hn::Gt(most, hn::Zero(d)))) take(start, start + block_length);
+  }
+  take(start, moves.size());
+}
+
 void find(std::span<const double> numbers, double least, std::vector<std::uint32_t>& found) {
   for (std::size_t i = 0; i < numbers.size(); i += hn::Lanes(d))
     append_lanes(hn::Ge(hn::Abs(load(numbers.data() + i, numbers.size() - i)), hn::Set(d, least)), i, numbers.size(),
@@ -198,6 +219,7 @@ HWY_EXPORT(difference);
 HWY_EXPORT(deviations_about);
 HWY_EXPORT(score);
 HWY_EXPORT(key_sizes);
+HWY_EXPORT(long_moves);
 HWY_EXPORT(find);
 
 void differences(std::span<const double> values, bool of_logs, double* out) {
@@ -217,6 +239,11 @@ KeyRange score_keys(std::span<const double> moves, double unit, double* deviatio
 
 KeyRange size_keys(std::span<const double> sizes, double unit, std::int32_t* keys) {
   return HWY_DYNAMIC_DISPATCH(key_sizes)(sizes, unit, keys);
+}
+
+void find_long_moves(std::span<const double> moves, const double* deviations, double multiple,
+                     std::vector<double>& sums) {
+  HWY_DYNAMIC_DISPATCH(long_moves)(moves, deviations, multiple, sums);
 }
 
 void find_at_least(std::span<const double> numbers, double least, std::vector<std::uint32_t>& found) {

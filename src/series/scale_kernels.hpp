@@ -36,6 +36,10 @@ KeyRange score_keys(std::span<const double> moves, double unit, double* deviatio
 /// Writes the key of each size in a `SizeCells`; a size of 0 gets key 0 and does not count towards the range.
 KeyRange size_keys(std::span<const double> sizes, double unit, std::int32_t* keys);
 
+/// Appends the sum of each four moves whose magnitude is beyond `multiple` times the deviation at the first of them.
+void find_long_moves(std::span<const double> moves, const double* deviations, double multiple,
+                     std::vector<double>& sums);
+
 /// Appends the index of each number whose magnitude is at least `least`.
 void find_at_least(std::span<const double> numbers, double least, std::vector<std::uint32_t>& found);
 

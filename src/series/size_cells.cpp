@@ -73,8 +73,8 @@ void SizeCells::add(const SizeCells& other) {
   for (std::size_t i = 0; i < keys.size(); ++i) dense.add(static_cast<std::int64_t>(keys[i]), counts[i]);
   for (std::size_t i = 0; i < other.keys.size(); ++i) {
     const auto key = static_cast<std::int64_t>(other.keys[i]);
-    if (other.unit == unit) {
-      dense.add(key, other.counts[i]);
+    if (same_levels(unit, other.unit)) {
+      dense.add(key + 2 * (Levels::below(other.unit) - Levels::below(unit)), other.counts[i]);
       continue;
     }
     const double near = edge(other.keys[i], 0);

@@ -28,29 +28,43 @@ std::vector<Rows> segments_of(const Rows& rows) {
   return segments;
 }
 
+namespace {
+
+/// Values are checked where they are used, which saves a pass over memory but may meet a later fault first.
+template <class Work>
+auto naming_the_first_fault(const Rows& rows, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError&) {
+    check_values(rows, 0, rows.size());
+    throw;
+  }
+}
+
+}  // namespace
+
 void tally_into(std::optional<Piece>& piece, const Rows& rows, const SummaryOptions& options) {
   const auto add = [&](Piece&& later) {
     if (piece) return append(*piece, std::move(later), options);
     piece = std::move(later);
   };
-  const auto unit = [&] { return piece ? std::optional(piece->moves.unit) : std::nullopt; };
-  if (rows.kind == Kind::events) return add(tally_events(rows, unit()));
+  std::optional<double> unit = piece ? std::optional(piece->moves.unit) : std::nullopt;
+  if (rows.kind == Kind::events) return add(tally_events(rows, unit, piece ? piece->listed_from : 0));
 
   const std::vector<Rows> segments = segments_of(rows);
-  const auto checked = [](const Rows& segment) -> const Rows& {
-    return check_values(segment, 0, segment.size()), segment;
-  };
-  // The opening rows give the unit, so that a stream and a whole array have the same one.
-  const Rows opening = segments[0].part(segments[0].begin, std::min(segments[0].end, segments[0].begin + (1 << 14)), 0);
-  const double shared_unit =
-      piece || rows.size() < segment_length ? unit().value_or(0) : Sampling(checked(opening), options).unit;
+  if (!unit && rows.size() >= segment_length) {
+    // The opening rows give the unit, so that a stream and a whole array have the same one.
+    const Rows opening =
+        segments[0].part(segments[0].begin, std::min(segments[0].end, segments[0].begin + (1 << 10)), 0);
+    unit = naming_the_first_fault(opening, [&] { return Sampling(opening, options).unit; });
+  }
   // A few segments at a time keep every thread busy and memory bounded.
   constexpr std::size_t batch = 16;
   for (std::size_t first = 0; first < segments.size(); first += batch) {
     std::vector<Piece> parts(std::min(batch, segments.size() - first));
     numerics::parallel_for(parts.size(), [&](std::size_t i) {
-      parts[i] = tally_moves(checked(segments[first + i]), options,
-                             shared_unit > 0 ? std::optional(shared_unit) : std::nullopt);
+      const Rows& segment = segments[first + i];
+      parts[i] = naming_the_first_fault(segment, [&] { return tally_moves(segment, options, unit); });
     });
     for (Piece& part : parts) add(std::move(part));
   }

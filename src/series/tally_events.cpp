@@ -75,7 +75,7 @@ double likely_cut(std::span<const double> values) {
 
 }  // namespace
 
-Piece tally_events(const Rows& rows, std::optional<double> unit) {
+Piece tally_events(const Rows& rows, std::optional<double> unit, double listed_from) {
   const auto values = rows.data.values.subspan(rows.begin, rows.end - rows.begin);
   if (!unit) {
     // An irrational factor keeps round sizes off the edges of cells.
@@ -86,7 +86,8 @@ Piece tally_events(const Rows& rows, std::optional<double> unit) {
   piece.moves.unit = *unit;
   piece.totals.steps = static_cast<double>(values.size());
   piece.calendar = {.axis = rows.data.axis, .hole = HUGE_VAL};
-  const double guess = likely_cut(values);
+  const double floor = values.size() > Piece::most_jumps ? 0.99 * listed_from : 0;
+  const double guess = std::max(likely_cut(values), 0.99 * floor);
   std::vector<Scan> scans = scan(rows, *unit, guess);
   SizeCells cells{.unit = *unit};
   for (const Scan& part : scans) {
@@ -98,9 +99,14 @@ Piece tally_events(const Rows& rows, std::optional<double> unit) {
   std::size_t first_listed = cells.keys.size();
   double listed = 0;
   const auto level = [&](std::size_t index) { return static_cast<std::int64_t>(cells.keys[index]) / 2; };
-  while (first_listed > 0 && (listed < Piece::most_jumps || level(first_listed - 1) == level(first_listed)))
+  const auto has_room = [&] {
+    return listed < Piece::most_jumps && *unit * SizeCells::Levels::value(level(first_listed - 1)) >= floor;
+  };
+  while (first_listed > 0 && (has_room() || (listed > 0 && level(first_listed - 1) == level(first_listed))))
     listed += cells.counts[--first_listed];
-  if (first_listed > 0) piece.listed_from = *unit * SizeCells::Levels::value(level(first_listed));
+  if (first_listed > 0)
+    piece.listed_from = listed > 0 ? *unit * SizeCells::Levels::value(level(first_listed)) : listed_from;
+
   if (guess > piece.listed_from) scans = scan(rows, *unit, piece.listed_from);
   piece.jumps.rows.reserve(cells.keys.empty() ? values.size() : std::min<std::size_t>(listed, 2 * Piece::most_jumps));
   for (const Scan& part : scans)

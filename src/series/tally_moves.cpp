@@ -13,7 +13,8 @@
 namespace levykit::series {
 namespace {
 
-constexpr std::size_t task_length = 32 * Moves::run_length;
+/// The spread of volatility is measured on about this many runs, which is enough for a tenth of its usual size.
+constexpr std::size_t runs_for_spread = 4;
 
 /// Measures the variance of log volatility about its local estimate, as the covariance of the magnitudes of nearby
 /// moves. Jumps, being independent, add nothing to it. A block's own moves are taken out of its estimate, and what the
@@ -29,14 +30,16 @@ void measure_spread(const Moves& moves, const Sampling& sampling, Totals& totals
     for (std::size_t k = 0; k < block; ++k) {
       // Putting the move back into its window makes the estimate the same for the whole block.
       const double score = std::abs(moves.sizes[start + k]) / (moves.deviations[start + k] * sampling.unit);
-      scores[k] = score < 4 ? score / std::sqrt(1 + (score * score - 1) / window) : score;
+      const double excess = (score * score - 1) * (1 / window);
+      scores[k] = score < 4 ? score * (1 - excess * (0.5 - 0.375 * excess)) : score;
       if (score < 4) own += scores[k] * scores[k];
     }
     const double others = std::sqrt(std::max((window - own) / (window - block), 0.05));
+    const double scaling = 1 / others;
     double sum = 0;
     double squares = 0;
     for (const double score : scores) {
-      const double clipped = std::min(score / others, 3.5);
+      const double clipped = std::min(score * scaling, 3.5);
       sum += clipped;
       squares += clipped * clipped;
     }
@@ -134,28 +137,20 @@ class Tally {
       still_.counts[VolatilityClass::large_cell - 1] += steps - static_cast<double>(beyond_.size());
     } else {
       keys_.resize(count);
-      counter_.add(keys_, score_keys(sizes, sampling_.unit, moves_.deviations.data() + begin, first_cell_, keys_.data(),
-                                     beyond_));
+      counter_.add(
+          keys_,
+          score_keys(sizes, sampling_.unit, moves_.deviations.data() + begin, first_cell_, keys_.data(), beyond_),
+          sampling_.rows.data.values.subspan(moves_.row(moves_.end - 1)));
       for (std::size_t i = 0; i < count && !moves_.waits.empty(); ++i)
         if (moves_.waits[begin + i] != 1) extra_waits_[keys_[i] / keys_per_level] += moves_.waits[begin + i] - 1;
-      add_long_moves();
+      static_assert(Piece::long_step == 4);
+      find_long_moves(sizes, moves_.deviations.data() + begin, 2 * long_threshold_ * sampling_.unit, long_moves_);
     }
     auto suspect = moves_.suspects.begin();
     for (const std::uint32_t index : beyond_) {
       Jump& jump = piece_.jumps.rows.emplace_back(moves_.jump(begin + index));
       while (suspect != moves_.suspects.end() && suspect->time.value < jump.time.value) ++suspect;
       if (suspect != moves_.suspects.end() && suspect->line == jump.line) jump.flags = suspect->flags;
-    }
-  }
-
-  void add_long_moves() {
-    static_assert(Piece::long_step == 4);
-    const double* size = moves_.sizes.data();
-    const double* deviation = moves_.deviations.data();
-    const double threshold = 2 * long_threshold_ * sampling_.unit;
-    for (std::size_t i = moves_.begin; i + 4 <= moves_.end; i += 4) {
-      const double sum = (size[i] + size[i + 1]) + (size[i + 2] + size[i + 3]);
-      if (std::abs(sum) > threshold * deviation[i]) long_moves_.push_back(sum);
     }
   }
 
@@ -197,17 +192,22 @@ Piece tally_moves(const Rows& given, const SummaryOptions& options, std::optiona
   Sampling sampling(given, options);
   // A threshold given as a size must itself be a level.
   if (options.rule == Rule::single && options.threshold) unit = *options.threshold / threshold_multiple(options, 0);
-  if (unit) sampling.unit = *unit;
+  // A shared unit is moved by whole doublings to near this segment's own, which leaves the levels where they were.
+  if (unit)
+    sampling.unit = std::ldexp(*unit, static_cast<int>(std::lround(std::log2(sampling.unit) - std::log2(*unit))));
   const Rows& rows = sampling.rows;
   const std::size_t first = rows.first_move();
   const std::size_t count = rows.end - std::min(first, rows.end);
   const std::size_t trace_length = std::bit_ceil(1 + count / Piece::most_trace_points);
 
+  const std::size_t task_length =
+      std::max<std::size_t>(1, numerics::chunk_count(count, runs_for_spread * Moves::run_length)) * Moves::run_length;
+
   std::vector<Piece> parts(numerics::chunk_count(count, task_length));
   numerics::parallel_chunks(count, task_length, [&](std::size_t task, std::size_t from, std::size_t to) {
     Tally tally(sampling, options, trace_length);
     for (std::size_t run = from; run < to; run += Moves::run_length)
-      tally.add_run(first + run, first + std::min(to, run + Moves::run_length), count < task_length || run == from);
+      tally.add_run(first + run, first + std::min(to, run + Moves::run_length), run == from);
     parts[task] = tally.finish();
   });
 

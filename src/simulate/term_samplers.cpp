@@ -5,6 +5,7 @@
 
 #include "core/require.hpp"
 #include "model/closed_forms.hpp"
+#include "numerics/kernels.hpp"
 #include "simulate/jump_sizes.hpp"
 #include "simulate/quantile_table.hpp"
 
@@ -201,22 +202,29 @@ Parts jump_samplers(const Model& term, double step) {
   if (const auto* nig = dynamic_cast<const model::NormalInverseGaussian*>(measure))
     return {normal_inverse_gaussian(*nig, step)};
 
-  const double jumps_per_step = step * term.moment(0);
+  const auto* lognormal = dynamic_cast<const model::LognormalJumps*>(measure);
+  const auto* pareto = dynamic_cast<const model::ParetoJumps*>(measure);
+  const double jumps_per_step = step * (lognormal != nullptr ? lognormal->rate
+                                        : pareto != nullptr  ? pareto->rate
+                                                             : term.moment(0));
   if (!measure->atoms().empty()) {
     if (jumps_per_step > 4.0 * measure->atoms().size()) return listed_jumps(measure->atoms(), step);
   } else if (jumps_per_step > most_before_inversion) {
     return {inversion(term, step)};
   }
-  if (const auto* lognormal = dynamic_cast<const model::LognormalJumps*>(measure))
+  if (lognormal != nullptr)
     return {compound_poisson(jumps_per_step, [term, lognormal](RandomStream& random, Sums sizes) {
       random.fill_normal(sizes);
-      for (double& size : sizes)
-        size = sign_of(lognormal->direction) * std::exp(lognormal->log_mean + lognormal->log_sd * size);
+      for (double& size : sizes) size = lognormal->log_mean + lognormal->log_sd * size;
+      numerics::exp_in_place(sizes);
+      for (double& size : sizes) size *= sign_of(lognormal->direction);
     })};
-  if (const auto* pareto = dynamic_cast<const model::ParetoJumps*>(measure))
+  if (pareto != nullptr)
     return {compound_poisson(jumps_per_step, [term, pareto](RandomStream& random, Sums sizes) {
       random.fill_exponential(sizes);
-      for (double& size : sizes) size = sign_of(pareto->direction) * pareto->minimum * std::exp(size / pareto->alpha);
+      for (double& size : sizes) size /= pareto->alpha;
+      numerics::exp_in_place(sizes);
+      for (double& size : sizes) size *= sign_of(pareto->direction) * pareto->minimum;
     })};
   const auto sizes = std::make_shared<const JumpSizes>(term, 0, model::infinity);
   return {compound_poisson(step * sizes->rate(),

@@ -72,6 +72,10 @@ TEST(ScaleKernels, KeysMatchTheScalarDefinitions) {
     EXPECT_EQ(range.least, std::ranges::min(keys));
     EXPECT_EQ(range.most, std::ranges::max(keys));
 
+    std::vector<double> sums;
+    find_long_moves(moves, deviations.data(), 20, sums);
+    EXPECT_THAT(sums, ::testing::ElementsAre((moves[100] + moves[101]) + (moves[102] + moves[103])));
+
     beyond.clear();
     find_at_least(moves, 50, beyond);
     EXPECT_THAT(beyond, ::testing::ElementsAre(100, 401));

@@ -34,7 +34,7 @@ struct MoveTable {
   double unit = 1;
   std::vector<VolatilityClass> classes;  ///< In increasing order of scale.
 
-  /// Exact if the units are the same; otherwise each of the other's classes is shared between its neighbours here.
+  /// Exact if the levels are the same; otherwise each of the other's classes is shared between its neighbours here.
   void add(const MoveTable& other);
 
   static constexpr auto fields() {

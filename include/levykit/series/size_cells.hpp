@@ -23,6 +23,11 @@ struct FloatLevels {
   [[nodiscard]] static double value(std::int64_t level) { return std::bit_cast<double>(level << shift); }
 };
 
+/// Units that differ by whole doublings lay out the same levels.
+[[nodiscard]] inline bool same_levels(double unit, double other) {
+  return std::bit_cast<std::uint64_t>(unit) << 12 == std::bit_cast<std::uint64_t>(other) << 12;
+}
+
 /// Counts of sizes in cells at most 0.4% wide. The cells are laid out from `unit`, which comes from the data, so that
 /// they scale with it.
 struct SizeCells {
@@ -37,7 +42,7 @@ struct SizeCells {
 
   [[nodiscard]] SizeCell cell(std::size_t index) const;
   [[nodiscard]] std::vector<SizeCell> cells() const;
-  /// Exact if the units are the same; otherwise each of the other's cells is shared out.
+  /// Exact if the levels are the same; otherwise each of the other's cells is shared out.
   void add(const SizeCells& other);
 
   static constexpr auto fields() {
