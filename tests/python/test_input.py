@@ -160,3 +160,10 @@ def test_arrays_need_no_other_library():
         "assert not {'pandas', 'polars', 'pyarrow', 'matplotlib'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_the_header_that_pandas_gives_an_unnamed_column_is_no_value(tmp_path):
+    levels = 50 + np.random.default_rng(1).normal(size=300).cumsum()
+    pd.Series(levels).to_csv(tmp_path / "unnamed.csv", index=False)
+    read = lk.estimate(tmp_path / "unnamed.csv", kind="levels").input
+    assert (read.values, read.first.value) == (300, levels[0])

@@ -98,7 +98,19 @@ struct Body {
   }
 };
 
+/// pandas calls unnamed columns 0, 1, 2. With two columns that is as likely a first time and value, and is left so.
+bool is_numbered_header(const std::vector<Row>& rows) {
+  const auto& names = rows[0].cells;
+  for (std::size_t j = 0; j < names.size(); ++j)
+    if (names[j] != std::to_string(j)) return false;
+  const auto has_fraction = [](const Row& row) {
+    return row.at(row.cells.size() - 1).find('.') != std::string_view::npos;
+  };
+  return names.size() != 2 && rows.size() > 10 && std::all_of(rows.begin() + 1, rows.end(), has_fraction);
+}
+
 std::size_t first_data_row(const std::vector<Row>& rows, const Body& body) {
+  if (is_numbered_header(rows)) return 1;
   const auto is_data = [&](const Row& row) { return body.is_data(row); };
   const auto header = std::ranges::find_if(rows, [&](const Row& row) { return body.is_header(row); });
   // A few dates or numbers above the header are part of a title.
