@@ -70,6 +70,16 @@ Rate WeightedCount::interval(double clustering) const {
           count};
 }
 
+double fitted_rate_beyond(const SideSupport& side, double duration, double magnitude) {
+  const auto counted = [&](const SizeTail& jumps, double from) {
+    return WeightedCount::beyond(jumps, side.exposure, duration, from).rate;
+  };
+  if (side.curve.sizes.empty()) return counted(side.jumps, magnitude);
+  const double end = std::max(magnitude, side.curve.bounded ? side.far : side.curve.sizes.back());
+  return side.curve.rate_beyond(magnitude) + counted(side.repeated, magnitude) - counted(side.repeated, end) +
+         counted(side.jumps, end);
+}
+
 double moves_beyond(const Support& support, double size) {
   const int sign = size < 0 ? -1 : 1;
   const double magnitude = sign * (size - support.center);
@@ -142,18 +152,16 @@ std::vector<CurvePoint> curve_table(const Estimate& estimate) {
     const SideSupport& side = support.side(sizes[i]);
     const double magnitude = std::abs(sizes[i]);
     const double observed = WeightedCount::beyond(side.jumps, side.exposure, estimate.duration, magnitude).rate;
-    const double outside =
-        side.curve.bounded ? WeightedCount::beyond(side.jumps, side.exposure, estimate.duration, side.far).rate : 0;
-    points.push_back({sizes[i],
-                      {densities[i], band.lower[i], band.upper[i]},
-                      projected[i],
-                      estimate.method == Method::projection || side.curve.sizes.empty()
-                          ? observed
-                          : side.curve.rate_beyond(magnitude) + outside,
-                      observed,
-                      moves_beyond(support, sizes[i]) / estimate.duration,
-                      support.visibility.at(magnitude),
-                      magnitude < side.near || magnitude > side.far});
+
+    points.push_back(
+        {sizes[i],
+         {densities[i], band.lower[i], band.upper[i]},
+         projected[i],
+         estimate.method == Method::projection ? observed : fitted_rate_beyond(side, estimate.duration, magnitude),
+         observed,
+         moves_beyond(support, sizes[i]) / estimate.duration,
+         support.visibility.at(magnitude),
+         magnitude < side.near || magnitude > side.far});
   }
   return points;
 }

@@ -26,6 +26,9 @@ struct WeightedCount {
   [[nodiscard]] Rate interval(double clustering) const;
 };
 
+/// The rate beyond a magnitude by the curve, with the jumps that it leaves out.
+[[nodiscard]] double fitted_rate_beyond(const SideSupport& side, double duration, double magnitude);
+
 /// The one-step moves beyond a size.
 [[nodiscard]] double moves_beyond(const Support& support, double size);
 

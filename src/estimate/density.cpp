@@ -8,6 +8,7 @@
 
 #include "core/require.hpp"
 #include "estimate/counts.hpp"
+#include "estimate/repeats.hpp"
 #include "estimate/triplet.hpp"
 #include "levykit/likelihood/apparent.hpp"
 #include "levykit/likelihood/increment_fit.hpp"
@@ -29,15 +30,6 @@ double typical_excess(const std::vector<Jump>& jumps, Threshold threshold) {
   for (std::size_t i = 0; i < jumps.size(); i += 1 + jumps.size() / 4096)
     excesses.push_back(std::abs(jumps[i].size) / jumps[i].local_volatility - threshold.deviations());
   return excesses.size() < 10 ? 0 : numerics::median(excesses) / std::numbers::ln2;
-}
-
-/// True if the jumps have just a few sizes, each of them many times, as counts do. They then have no density.
-bool has_few_sizes(const SizeTail& jumps) {
-  constexpr std::size_t most = 4;
-  std::size_t distinct = (jumps.edges.size() + 1) / 2;
-  for (auto size = jumps.exact.begin(); size != jumps.exact.end() && distinct <= most; ++distinct)
-    size = std::upper_bound(size, jumps.exact.end(), *size * (1 + 1e-7));
-  return distinct <= most && jumps.total() >= 4.0 * static_cast<double>(distinct);
 }
 
 /// The projection estimate, clipped at 0, as a curve.
@@ -65,20 +57,21 @@ DensityCurve curve_of(const Projection& projection, const SideWindow& side) {
 void fit_to_jumps(Estimate& estimate, const Window& window, bool given, double rounding, Threshold threshold) {
   Support& support = estimate.support;
   const auto side_of = [&](const SideWindow& side) -> SideSupport& { return support.sides[side.sign < 0 ? 0 : 1]; };
-  const auto jumps_on = [&](const SideWindow& side) {
-    return SideJumps{side_of(side).jumps,
-                     side,
-                     given,
-                     estimate.duration,
-                     side_of(side).exposure,
-                     rounding,
-                     support.clustering.shape_dispersion};
-  };
+  std::vector<SizeTail> smooth;
+  for (const SideWindow& side : window) {
+    Parted parted = part_repeats(side_of(side).jumps);
+    side_of(side).repeated = std::move(parted.repeated);
+    smooth.push_back(std::move(parted.smooth));
+  }
   const auto fit_sides = [&](const auto& fit) {
     numerics::parallel_for(window.size(), [&](std::size_t i) {
-      const SizeTail& jumps = side_of(window[i]).jumps;
-      if (!has_few_sizes(jumps) && jumps.beyond(std::nextafter(window[i].near, 0)) > jumps.beyond(window[i].far))
-        side_of(window[i]).curve = fit(jumps_on(window[i]));
+      SideSupport& side = side_of(window[i]);
+      const SizeTail& jumps = smooth[i];
+      if (has_few_sizes(side.jumps) || jumps.beyond(std::nextafter(window[i].near, 0)) <= jumps.beyond(window[i].far))
+        return;
+      const bool capped = side.repeated.beyond(0.999 * window[i].far - rounding) > 0 || ends_abruptly(jumps, rounding);
+      side.curve = fit(SideJumps{jumps, window[i], given || capped, estimate.duration, side.exposure, rounding,
+                                 support.clustering.shape_dispersion});
     });
   };
 
@@ -172,13 +165,19 @@ void fit_density(Estimate& estimate, const Piece& piece, const Window& window, b
       SideSupport& side = support.sides[part.sign < 0 ? 0 : 1];
       if (estimate.method == Method::projection) side.curve = curve_of(estimate.projection, part);
       if (side.curve.sizes.empty()) {
-        if (side.jumps.total() == 0 || !has_few_sizes(side.jumps)) continue;
+        if (side.jumps.total() == 0 || (!has_few_sizes(side.jumps) && side.repeated.exact.empty())) continue;
+        side.repeated = {};
         side.curve.bounded = true;
         estimate.warnings.push_back(
             {"few_sizes", fmt::format("The jumps {} have only a few distinct sizes, and so no density. Their rates are "
                                       "counted, and the model lists them.",
                                       part.sign < 0 ? "down" : "up")});
       }
+      if (const std::vector<double>& sizes = side.repeated.exact; !sizes.empty())
+        estimate.warnings.push_back(
+            {"repeated_sizes", fmt::format("{} jumps repeat exact sizes, such as {:g}. They are in the rates and the "
+                                           "model, but not in the density.",
+                                           sizes.size(), part.sign * sizes[sizes.size() / 2])});
       side.near = std::min(std::max(part.near, support.visibility.size_seen_for(least_seen_share)), part.far);
       side.far = part.far;
     }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "estimate/counts.hpp"
 #include "numerics/parallel.hpp"
 #include "numerics/roots.hpp"
 
@@ -12,7 +13,9 @@ namespace {
 /// The size on one side that jumps pass at this rate, or NaN if those that can be seen are rarer.
 double size_with_rate(const Estimate& estimate, int sign, double rate) {
   const SideSupport& side = estimate.support.side(sign);
-  const auto excess = [&](double log_size) { return side.curve.rate_beyond(std::exp(log_size)) - rate; };
+  const auto excess = [&](double log_size) {
+    return estimation::fitted_rate_beyond(side, estimate.duration, std::exp(log_size)) - rate;
+  };
   if (side.curve.sizes.empty()) return NAN;
   const double low = std::log(std::max(side.near, side.curve.sizes.front()));
   const double high = std::log(1e6 * side.far);

@@ -123,12 +123,7 @@ Rate Estimate::jump_rate(double size) const {
     // The interval rests on the count, which smoothing cannot bias; the value is the smooth curve's.
     const bool within =
         !side.curve.bounded || (!side.curve.sizes.empty() && magnitude >= side.near && magnitude <= side.far);
-    if (within)
-      rate.value =
-          side.curve.rate_beyond(magnitude) +
-          (side.far > 0
-               ? found_beyond(std::max(magnitude, side.curve.bounded ? side.far : side.curve.sizes.back())).rate
-               : 0);
+    if (within) rate.value = side.far > 0 ? estimation::fitted_rate_beyond(side, duration, magnitude) : 0;
     rate.lower = std::min(rate.lower, rate.value);
     rate.upper = std::max(rate.upper, rate.value);
   }
@@ -151,9 +146,7 @@ double Estimate::integral(const std::function<std::vector<double>(std::span<cons
   for (const int sign : {-1, 1}) {
     const SizeTail& tail = support.side(sign).jumps;
     for (const double magnitude : tail.exact) sample.sizes.push_back(sign * magnitude);
-    for (std::size_t i = 1; i < tail.edges.size(); ++i)
-      if (tail.grouped[i - 1] > tail.grouped[i])
-        sample.cells.push_back({sign * tail.edges[i - 1], sign * tail.edges[i], tail.grouped[i - 1] - tail.grouped[i]});
+    for (const auto [low, high, count] : tail.cells()) sample.cells.push_back({sign * low, sign * high, count});
   }
   return poisson_integral(sample, [&](std::span<const double> sizes) {
     std::vector<double> values = f(sizes);

@@ -38,8 +38,7 @@ struct Atoms {
       rates.back() += count / duration;
       sizes.back() += (sign * magnitude - sizes.back()) * count / duration / rates.back();
     };
-    for (std::size_t i = 1; i < tail.edges.size(); ++i)
-      add_one(std::midpoint(tail.edges[i - 1], tail.edges[i]), tail.grouped[i - 1] - tail.grouped[i]);
+    for (const SizeCell& cell : tail.cells()) add_one(std::midpoint(cell.low, cell.high), cell.count);
     for (auto magnitude = std::ranges::upper_bound(tail.exact, low);
          magnitude != tail.exact.end() && *magnitude <= high; ++magnitude)
       add_one(*magnitude, 1);
@@ -61,8 +60,7 @@ bool is_heavy(const DensityCurve& curve) {
 
 double sum_found(const SizeTail& tail) {
   double sum = std::accumulate(tail.exact.begin(), tail.exact.end(), 0.0);
-  for (std::size_t i = 1; i < tail.edges.size(); ++i)
-    sum += std::midpoint(tail.edges[i - 1], tail.edges[i]) * (tail.grouped[i - 1] - tail.grouped[i]);
+  for (const SizeCell& cell : tail.cells()) sum += std::midpoint(cell.low, cell.high) * cell.count;
   return sum;
 }
 
@@ -109,6 +107,8 @@ Model whole_triplet(const Estimate& estimate, const Piece& piece) {
     if (estimate.steps == Steps::coarse) break;
     if (curve.bounded)
       outside.add(side.jumps, sign, 0, curve.sizes.empty() ? 0 : std::nextafter(curve.sizes.front(), 0), duration);
+    if (!curve.sizes.empty())
+      outside.add(side.repeated, sign, std::nextafter(curve.sizes.front(), 0), curve.sizes.back(), duration);
     outside.add(side.jumps, sign, curve.sizes.empty() ? 0 : curve.sizes.back(), HUGE_VAL, duration);
   }
   const double outside_mean = outside.mean();

@@ -30,6 +30,8 @@ double tail_area(double from, double rate, double power) {
 /// as the power that it has on average over the last 20 jumps, and fast enough to expect one more jump at most, as any
 /// new sample would. Returns that power.
 double hold_down_beyond(DensityCurve& curve, double largest, double duration) {
+  // The knot just past it may stand for the cell that it is in.
+  largest = *std::ranges::lower_bound(curve.sizes, largest);
   const std::size_t first_past = std::ranges::upper_bound(curve.sizes, largest) - curve.sizes.begin();
   const double at_largest = curve.interpolate(curve.log_densities, largest);
   std::size_t from = first_past - 1;

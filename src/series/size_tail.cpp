@@ -40,20 +40,26 @@ SizeTail SizeTail::of(const JumpSample& sample, int sign) {
   return tail;
 }
 
+std::vector<SizeCell> SizeTail::cells() const {
+  std::vector<SizeCell> all;
+  for (std::size_t i = 1; i < edges.size(); ++i)
+    if (grouped[i - 1] > grouped[i]) all.push_back({edges[i - 1], edges[i], grouped[i - 1] - grouped[i]});
+  return all;
+}
+
 SizeTail SizeTail::spread_over(double step) const {
   JumpSample spread;
   const auto add = [&](double low, double high, double count) {
     const double middle = (low + high) / 2;
-    if (count > 0)
-      spread.cells.push_back(high - low >= step
-                                 ? SizeCell{low, high, count}
-                                 : SizeCell{std::max(middle - step / 2, low / 2), middle + step / 2, count});
+    spread.cells.push_back(high - low >= step
+                               ? SizeCell{low, high, count}
+                               : SizeCell{std::max(middle - step / 2, low / 2), middle + step / 2, count});
   };
   for (auto tie = exact.begin(), next = tie; tie != exact.end(); tie = next) {
     next = std::upper_bound(tie, exact.end(), *tie);
     add(*tie, *tie, static_cast<double>(next - tie));
   }
-  for (std::size_t i = 1; i < edges.size(); ++i) add(edges[i - 1], edges[i], grouped[i - 1] - grouped[i]);
+  for (const auto [low, high, count] : cells()) add(low, high, count);
   return of(spread, 1);
 }
 

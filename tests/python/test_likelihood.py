@@ -36,6 +36,29 @@ def test_a_pareto_tail_has_its_index_and_is_extrapolated():
     assert far.extrapolated and far.lower <= 1000 * 5000**-1.7 <= far.upper
 
 
+@pytest.mark.parametrize("decimals", [1, 12])
+def test_claims_at_a_policy_limit_keep_their_rate(decimals):
+    sizes = np.minimum(np.random.default_rng(12).lognormal(size=5000), 5).round(decimals)
+    fit = lk.estimate(sizes, kind="events", duration=10)
+    for size in (2.05, 4.05, 4.95, 5.06):
+        assert fit.jump_rate(size).value == pytest.approx(np.sum(sizes > size) / 10, rel=0.05)
+    assert fit.density(4.8) == pytest.approx(500 * stats.lognorm(1).pdf(4.8), rel=0.25)
+    assert fit.model.cumulant(2) == pytest.approx(np.sum(sizes**2) / 10, rel=0.02)
+    assert "repeated_sizes" in fit.warnings.code
+
+
+def test_a_density_that_stops_at_an_edge_keeps_its_height_up_to_it():
+    fit = lk.estimate(np.random.default_rng(13).uniform(1, 2, 3000), kind="events", duration=10)
+    np.testing.assert_allclose(fit.density([1.01, 1.5, 1.99, 2.01]), [300, 300, 300, 0], rtol=0.12)
+
+
+def test_sizes_heaped_on_round_numbers_give_no_spikes():
+    rng, law, grid = np.random.default_rng(14), stats.lognorm(1, scale=3000), np.geomspace(2000, 20_000, 300)
+    sizes = law.rvs(5000, rng)
+    fit = lk.estimate(np.where(rng.random(5000) < 0.4, sizes.round(-3), sizes), kind="events", duration=10)
+    np.testing.assert_allclose(fit.density(grid), 500 * law.pdf(grid), rtol=0.2)
+
+
 def test_the_tail_beyond_the_data_does_not_run_wild():
     rng = np.random.default_rng(11)
     models = [lk.estimate(stats.pareto(2).rvs(1000, rng), kind="events", duration=10) for _ in range(100)]

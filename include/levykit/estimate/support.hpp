@@ -12,6 +12,7 @@ namespace levykit {
 struct SideSupport {
   DensityCurve curve;
   SizeTail jumps;
+  SizeTail repeated;     ///< Those of the jumps that the curve leaves out, because many have just one size.
   Visibility exposure;   ///< The rate at which jumps are found, over their true rate.
   SizeTail other_moves;  ///< Closed hours, and large moves where `jumps` are not just those.
   double near = 0;       ///< The data shows the magnitudes from here,
@@ -19,9 +20,13 @@ struct SideSupport {
 
   static constexpr auto fields() {
     using S = SideSupport;
-    return std::tuple{hidden_field("curve", &S::curve),       hidden_field("jumps", &S::jumps),
-                      hidden_field("exposure", &S::exposure), hidden_field("other_moves", &S::other_moves),
-                      hidden_field("near", &S::near),         hidden_field("far", &S::far)};
+    return std::tuple{hidden_field("curve", &S::curve),
+                      hidden_field("jumps", &S::jumps),
+                      hidden_field("repeated", &S::repeated),
+                      hidden_field("exposure", &S::exposure),
+                      hidden_field("other_moves", &S::other_moves),
+                      hidden_field("near", &S::near),
+                      hidden_field("far", &S::far)};
   }
 };
 

@@ -21,6 +21,8 @@ struct SizeTail {
   /// The magnitude beyond which there are about this many.
   [[nodiscard]] double magnitude_with(double count_beyond) const;
 
+  /// The grouped jumps, by magnitude.
+  [[nodiscard]] std::vector<SizeCell> cells() const;
   /// With each size spread evenly over the step of the grid that it was rounded to.
   [[nodiscard]] SizeTail spread_over(double step) const;
 
