@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "levykit/io/printable.hpp"
+#include "levykit/report/audit.hpp"
 #include "levykit/report/pac.hpp"
 #include "report/text_layout.hpp"
 
@@ -24,17 +25,6 @@ std::string formula(const Predictor& predictor) {
   return line + (predictor.input.kind == Kind::prices ? ", in log returns" : ", in increments");
 }
 
-std::string data_line(const Input& input) {
-  std::string line = figure(static_cast<double>(input.values)) + " rows";
-  if (input.axis != TimeAxis::none)
-    line += fmt::format(" from {} to {}", input.first.time.text(), input.last.time.text());
-  for (const DroppedRows& dropped : input.source.dropped)
-    line += fmt::format("; {} left out ({})", figure(static_cast<double>(dropped.count)), dropped.reason);
-  if (input.ties > 0)
-    line += fmt::format("; {} gave way to a later row with the same time", figure(static_cast<double>(input.ties)));
-  return line;
-}
-
 std::string loss_line(const Predictor& predictor) {
   std::string line = name_of(predictor.loss.loss);
   if (predictor.loss.knee) line += " with its knee at " + figure(*predictor.loss.knee);
@@ -48,8 +38,8 @@ std::string loss_line(const Predictor& predictor) {
 
 std::string text(const Predictor& predictor) {
   const auto rows = [](std::int64_t count) { return figure(static_cast<double>(count)); };
-  std::string lines = labelled("Data", data_line(predictor.input)) + labelled("Predictor", formula(predictor)) +
-                      labelled("Loss", loss_line(predictor));
+  std::string lines =
+      audit_lines(predictor.input) + labelled("Predictor", formula(predictor)) + labelled("Loss", loss_line(predictor));
   lines += labelled(
       "Training",
       fmt::format("risk {} on the first {} steps, among {}", figure(predictor.training_risk, 4),
