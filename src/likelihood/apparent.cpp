@@ -5,13 +5,14 @@
 #include <complex>
 
 #include "numerics/fft.hpp"
+#include "numerics/steps.hpp"
 
 namespace levykit {
 
 Visibility with_noise(const Visibility& visibility, double deviations, const DensityCurve& seen) {
   if (visibility.thresholds.empty() || seen.sizes.empty()) return visibility;
   Visibility apparent{visibility.thresholds};
-  for (double size = 1.05 * seen.sizes.front(); size < seen.sizes.back(); size *= 1.1)
+  for (const double size : numerics::geometric_steps(seen.sizes.front() / 1.05, seen.sizes.back(), 1.1))
     apparent.thresholds.push_back(size);
   std::ranges::sort(apparent.thresholds);
   std::size_t passed = 0;

@@ -22,7 +22,8 @@ double tail_area(double from, double rate, double power) {
   const auto integrand = [&](double y) { return std::exp((1 - power) * y - rate * from * std::expm1(y)); };
   const double width = std::min(4.0, 6 / (std::max(power - 1, 0.0) + rate * from));
   double area = 0;
-  for (double y = 0; y < 200 && integrand(y) > 1e-9; y += width) area += numerics::gauss(integrand, y, y + width);
+  for (int panel = 0; panel < 50 && integrand(panel * width) > 1e-9; ++panel)
+    area += numerics::gauss(integrand, panel * width, (panel + 1) * width);
   return from * area;
 }
 

@@ -19,7 +19,7 @@ double penalty(std::span<const double> parameters, const Prior& prior) {
 /// Factors the curvature with Marquardt's damping, raised until that succeeds. False if none does.
 bool factor(const Score& score, const Prior& prior, double& damping, std::vector<double>& matrix, Cholesky& curvature) {
   const std::size_t size = score.gradient.size();
-  for (; damping < 1e12; damping = std::max(1e-10, 100 * damping)) {
+  while (damping < 1e12) {
     matrix = score.information;
     for (std::size_t i = 0; i < size; ++i) {
       double& diagonal = matrix[i * (size + 1)];
@@ -27,6 +27,7 @@ bool factor(const Score& score, const Prior& prior, double& damping, std::vector
       diagonal += damping * (diagonal > 0 ? diagonal : 1);
     }
     if (curvature.factor(matrix, size)) return true;
+    damping = std::max(1e-10, 100 * damping);
   }
   return false;
 }

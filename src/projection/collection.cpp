@@ -62,7 +62,7 @@ std::vector<int> cell_counts(const ProjectionOptions& options, double jump_count
   const double most = std::clamp((separate ? 1.5 : 0.75) * std::cbrt(jump_count), 4.0, separate ? most_cells : 48.0);
   for (int power = 1; power <= most; power *= 2) {
     counts.push_back(power);
-    if (power > 1 && 3 * power / 2 <= most) counts.push_back(3 * power / 2);
+    if (power > 1 && 1.5 * power <= most) counts.push_back(3 * power / 2);
   }
   return counts;
 }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "numerics/kernels.hpp"
+#include "numerics/steps.hpp"
 #include "projection/functions.hpp"
 
 namespace levykit::projection {
@@ -79,7 +80,8 @@ Nodes::Nodes(const SideAxis& side, std::vector<double> cuts, std::size_t rule_or
   // Quadrature is exact only where η is even in the position; elsewhere spans must be short, above all near 0.
   if (!axis.weights.empty() || axis.power != (logs ? 1 : 0)) {
     for (int step = 1; step < 64; ++step) edges.push_back(step / 64.0);
-    for (double size = far / 1.5; size > std::max(near, 1e-15 * far); size /= 1.5) edges.push_back(axis.position(size));
+    for (const double size : numerics::geometric_steps(far, std::max(near, 1e-15 * far), 1 / 1.5))
+      edges.push_back(axis.position(size));
   }
   std::ranges::sort(edges);
   edges.erase(std::unique(edges.begin(), edges.end()), edges.end());

@@ -6,6 +6,7 @@
 
 #include "core/require.hpp"
 #include "numerics/kernels.hpp"
+#include "numerics/steps.hpp"
 #include "projection/collection.hpp"
 
 namespace levykit {
@@ -118,7 +119,8 @@ Projection project_density(const std::function<double(double)>& density, const W
   std::vector<double> cuts(breaks.begin(), breaks.end());
   for (const auto [sign, near, far] : window) {
     for (int step = 1; step < 64; ++step) cuts.push_back(sign * std::lerp(near, far, step / 64.0));
-    for (double size = far / 1.25; size > std::max(near, 1e-15 * far); size /= 1.25) cuts.push_back(sign * size);
+    for (const double size : numerics::geometric_steps(far, std::max(near, 1e-15 * far), 1 / 1.25))
+      cuts.push_back(sign * size);
   }
   projection::Collection collection(window, options, 1e5, {}, cuts);
   for (projection::Nodes& nodes : collection.sides) nodes.add_density(density);
