@@ -92,9 +92,10 @@ double DensityCurve::density(double magnitude) const {
   if (bounded) return 0;
   if (magnitude > last)
     return std::exp(log_densities.back() - tail_rate * (magnitude - last) - tail_power * std::log(magnitude / last));
-  // No Lévy density rises faster than |x|^-3 towards 0.
+  // No Lévy density rises faster than |x|^-3 towards 0, and a few jumps are no reason to go past 1/|x|.
+  const double steepest = degrees < 2.3 ? -1 : -2.99;
   const double slope =
-      std::max((interpolate(log_densities, 1.2 * first) - log_densities.front()) / std::log(1.2), -2.99);
+      std::max((interpolate(log_densities, 1.2 * first) - log_densities.front()) / std::log(1.2), steepest);
   return std::exp(std::min(log_densities.front() + slope * std::log(magnitude / first), 700.0));
 }
 
