@@ -6,11 +6,10 @@ import signal
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pytest
+from conftest import LEVYKIT
 
-LEVYKIT = Path(sys.executable).with_name("levykit")
 SIMULATE = ["simulate", "nig:alpha=60,beta=-5,delta=2", "--step", "1e-9", "--seed", "1"]
 
 
