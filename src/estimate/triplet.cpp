@@ -47,12 +47,6 @@ struct Atoms {
   [[nodiscard]] double mean() const { return std::inner_product(sizes.begin(), sizes.end(), rates.begin(), 0.0); }
 };
 
-TabulatedSide table_of(const DensityCurve& curve) {
-  TabulatedSide table{curve.sizes, curve.log_densities};
-  if (!curve.bounded && !curve.sizes.empty()) table.tail = {curve.tail_rate, curve.tail_power};
-  return table;
-}
-
 /// Whether the largest jumps to come, not those seen, would decide the mean.
 bool is_heavy(const DensityCurve& curve) {
   return !curve.sizes.empty() && !curve.bounded && curve.tail_power + curve.tail_rate * curve.sizes.back() < 2.5;
@@ -65,6 +59,12 @@ double sum_found(const SizeTail& tail) {
 }
 
 }  // namespace
+
+TabulatedSide table_of(const DensityCurve& curve) {
+  TabulatedSide table{curve.sizes, curve.log_densities};
+  if (!curve.bounded && !curve.sizes.empty()) table.tail = {curve.tail_rate, curve.tail_power};
+  return table;
+}
 
 Interval remaining_volatility(const Estimate& estimate, Threshold threshold) {
   const Support& support = estimate.support;

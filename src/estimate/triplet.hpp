@@ -5,6 +5,9 @@
 
 namespace levykit::estimation {
 
+/// A curve as one side of a model; it has a tail unless it is bounded.
+[[nodiscard]] TabulatedSide table_of(const DensityCurve& curve);
+
 /// The volatility that, with the fitted jumps, accounts for the moves within the threshold.
 [[nodiscard]] Interval remaining_volatility(const Estimate& estimate, Threshold threshold);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "estimate/triplet.hpp"
 #include "model/measure.hpp"
 #include "numerics/roots.hpp"
 
@@ -32,10 +33,6 @@ ParetoTail fit_tail(const std::vector<double>& excesses) {
   return tail_at(numerics::find_minimum(cost, -7, 12).at);
 }
 
-TabulatedSide table_of(const DensityCurve& curve) {
-  return {curve.sizes, curve.log_densities, {{curve.tail_rate, curve.tail_power}}};
-}
-
 /// Knots follow the tail until it is negligible, and its power law goes on from there.
 void splice(TabulatedSide& table, const DensityCurve& curve, double threshold, double rate, ParetoTail tail) {
   const double joint = threshold * (1 - 1e-9);
@@ -63,7 +60,7 @@ Model claims_model(const Estimate& estimate, std::span<const double> sizes, Side
   for (const double size : sizes)
     if (sign_of(side) * size > 0) losses.push_back(std::abs(size));
   const DensityCurve& curve = estimate.support.side(sign_of(side)).curve;
-  if (losses.empty() || curve.sizes.empty()) return estimate.model;
+  if (losses.empty() || curve.sizes.empty() || curve.bounded) return estimate.model;
   const auto rank = losses.begin() + static_cast<std::ptrdiff_t>((1 - tail_share) * losses.size());
   std::ranges::nth_element(losses, rank);
   std::vector<double> excesses;
@@ -74,7 +71,8 @@ Model claims_model(const Estimate& estimate, std::span<const double> sizes, Side
   if (threshold <= curve.sizes.front() * (1 + 1e-6)) return estimate.model;
   for (double& excess : excesses) excess -= threshold;
 
-  std::array tables{table_of(estimate.support.sides[0].curve), table_of(estimate.support.sides[1].curve)};
+  std::array tables{estimation::table_of(estimate.support.sides[0].curve),
+                    estimation::table_of(estimate.support.sides[1].curve)};
   splice(tables[static_cast<std::size_t>(side)], curve, threshold, excesses.size() / estimate.duration,
          fit_tail(excesses));
   const auto plain_sum = [](const Model& jumps) { return jumps.with(0, jumps.parts().front().measure->own_drift()); };

@@ -179,3 +179,12 @@ def test_the_command_takes_a_file_or_a_saved_fit(cli, tmp_path):
 def test_refusals(values, options, message):
     with pytest.raises(lk.InputError, match=message):
         risk(values, **options)
+
+
+def test_sizes_that_stop_at_a_limit_get_no_tail():
+    rng = np.random.default_rng(1)
+    both = np.r_[rng.lognormal(size=3000), -rng.uniform(1, 2, 1000)]
+    assert "99%" in repr(lk.risk(both, kind="events", duration=10, side="up"))
+    capped = np.minimum(rng.lognormal(size=5000), 10)
+    above_the_limit = lk.risk(capped, kind="events", duration=10, layer=(10.1, 100))
+    assert above_the_limit.expected[0].layer.value == 0
