@@ -321,10 +321,5 @@ std::int64_t RandomStream::poisson(double mean) {
   }
 }
 
-std::uint64_t RandomStream::next_seed() {
-  const auto high = static_cast<std::uint64_t>(uniform() * 0x1p32);
-  return high << 32 | static_cast<std::uint64_t>(uniform() * 0x1p32);
-}
-
 }  // namespace levykit::numerics
 #endif

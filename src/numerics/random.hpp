@@ -24,8 +24,6 @@ class RandomStream {
   /// With unit scale.
   [[nodiscard]] double gamma(double shape);
   [[nodiscard]] std::int64_t poisson(double mean);
-  /// A seed for a further family of streams.
-  [[nodiscard]] std::uint64_t next_seed();
 
   void fill_uniform(std::span<double> draws);
   void fill_normal(std::span<double> draws);

@@ -29,18 +29,6 @@ double scaled_bessel_k_far(double order, double x) {
   return std::sqrt(pi / (2 * x)) * sum;
 }
 
-/// Debye's expansion for a large order (Abramowitz & Stegun 9.7.8).
-double log_bessel_k_debye(double order, double x) {
-  const double root = std::hypot(order, x);
-  const double t = order / root;
-  const double s = t * t;
-  const double u1 = t * (3 - 5 * s) / 24;
-  const double u2 = s * (81 + s * (-462 + 385 * s)) / 1152;
-  const double u3 = t * s * (30375 + s * (-369603 + s * (765765 - 425425 * s))) / 414720;
-  return std::log(pi / (2 * root)) / 2 - root - order * std::log(x / (order + root)) +
-         std::log1p((-u1 + (u2 - u3 / order) / order) / order);
-}
-
 }  // namespace
 
 double normal_density(double x) { return std::exp(-x * x / 2) * std::numbers::inv_sqrtpi / sqrt2; }
@@ -69,18 +57,9 @@ double log_abs_gamma(std::complex<double> z) {
 double gamma_cdf(double shape, double x) { return math::gamma_p(shape, x, quiet); }
 double gamma_survival(double shape, double x) { return math::gamma_q(shape, x, quiet); }
 double gamma_quantile(double shape, double probability) { return math::gamma_p_inv(shape, probability, quiet); }
-double beta_quantile(double a, double b, double probability) { return math::ibeta_inv(a, b, probability, quiet); }
 
 double scaled_bessel_k1(double x) {
   return x > 50 ? scaled_bessel_k_far(1, x) : std::exp(x) * math::cyl_bessel_k(1, x, quiet);
-}
-
-double log_bessel_k(double order, double x) {
-  order = std::abs(order);
-  if (x > 50 + order * order) return std::log(scaled_bessel_k_far(order, x)) - x;
-  if (order > 100 || x > 600) return log_bessel_k_debye(order, x);
-  const double near_zero = order > 1 ? log_gamma(order) + order * std::log(2 / x) - std::numbers::ln2 : 0;
-  return near_zero > 650 ? near_zero - x * x / (4 * (order - 1)) : std::log(math::cyl_bessel_k(order, x, quiet));
 }
 
 std::complex<double> expm1(std::complex<double> z) {

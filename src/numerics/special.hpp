@@ -19,12 +19,9 @@ namespace levykit::numerics {
 [[nodiscard]] double gamma_cdf(double shape, double x);
 [[nodiscard]] double gamma_survival(double shape, double x);
 [[nodiscard]] double gamma_quantile(double shape, double probability);
-[[nodiscard]] double beta_quantile(double a, double b, double probability);
 
 /// exp(x) K_1(x).
 [[nodiscard]] double scaled_bessel_k1(double x);
-/// log K_order(x), also where K itself would overflow or underflow.
-[[nodiscard]] double log_bessel_k(double order, double x);
 
 /// exp(z) - 1 and log(1 + z), accurate in both parts near zero.
 [[nodiscard]] std::complex<double> expm1(std::complex<double> z);

@@ -24,10 +24,6 @@ Window window_between(double low, double high) {
   return window;
 }
 
-Window window_around(const JumpSample& sample) {
-  return window_around(sample, SizeTail::of(sample, -1), SizeTail::of(sample, 1));
-}
-
 Window window_around(const JumpSample& sample, const SizeTail& down, const SizeTail& up) {
   Window window;
   for (const int sign : {-1, 1}) {

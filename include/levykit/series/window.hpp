@@ -31,8 +31,6 @@ using Window = std::vector<SideWindow>;
 [[nodiscard]] Window window_between(double low, double high);
 
 /// On each side that has jumps, from the smallest that could be seen to the largest. A few far outliers are left out.
-[[nodiscard]] Window window_around(const JumpSample& sample);
-/// The same from the sample's two tails, where they are at hand.
 [[nodiscard]] Window window_around(const JumpSample& sample, const SizeTail& down, const SizeTail& up);
 
 }  // namespace levykit
