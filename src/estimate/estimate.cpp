@@ -9,6 +9,7 @@
 #include "estimate/density.hpp"
 #include "estimate/diagnose.hpp"
 #include "estimate/triplet.hpp"
+#include "series/tally.hpp"
 
 namespace levykit {
 namespace {
@@ -112,7 +113,7 @@ Estimate estimate(Summary summary, const EstimateOptions& options) {
   summaries.push_back(std::move(summary));
   summary = join(std::move(summaries));
   apply_later_options(summary, options.data);
-  Piece& piece = summary.pieces[0];
+  Piece piece = series::whole_of(summary.pieces, summary.options);
   Estimate result = outline(piece, summary.options);
   const Threshold threshold = Threshold::of(piece, summary.options);
   const JumpSample sample = jumps_beyond(piece, threshold, result.duration);

@@ -13,9 +13,21 @@ namespace levykit::io {
 namespace {
 
 constexpr std::string_view signature = "levykit summary ";
-constexpr int current_format = 1;
+constexpr int current_format = 2;
 /// Some fifty pieces with full lists of jumps.
 constexpr std::size_t longest_text = 512 << 20;
+
+/// Format 1 kept no rows.
+void migrate_from_1(Value& summary) {
+  auto* members = std::get_if<Value::Object>(&summary.data);
+  if (members == nullptr) return;
+  for (auto& [key, member] : *members) {
+    auto* pieces = std::get_if<Value::List>(&member.data);
+    if (key != "pieces" || pieces == nullptr) continue;
+    for (Value& piece : *pieces)
+      if (auto* fields = std::get_if<Value::Object>(&piece.data)) fields->emplace_back("rows", Value{});
+  }
+}
 
 }  // namespace
 
@@ -58,7 +70,9 @@ Summary load_summary(const std::string& path) {
   const int status = uncompress(reinterpret_cast<Bytef*>(text.data()), &size,
                                 reinterpret_cast<const Bytef*>(packed.data()), packed.size());
   require(status == Z_OK && size == text.size(), "{}", damaged);
-  auto summary = from_value<Summary>(parse_json(text, path), path);
+  Value content = parse_json(text, path);
+  if (format == 1) migrate_from_1(content);
+  auto summary = from_value<Summary>(content, path);
   require(is_well_formed(summary), "{}", damaged);
   for (Piece& piece : summary.pieces)
     if (piece.input.source.files.empty()) piece.input.source.files = {path}, piece.input.source.lines_before = {0};

@@ -5,7 +5,7 @@
 #include "core/require.hpp"
 #include "levykit/series/reading.hpp"
 #include "series/moves.hpp"
-#include "series/piece_work.hpp"
+#include "series/tally.hpp"
 
 namespace levykit {
 namespace {
@@ -38,15 +38,14 @@ void add_moves(const series::Rows& segment, const SummaryOptions& options, Incre
 }  // namespace
 
 Increments increments_of(const Observations& observations, const SeriesOptions& options) {
-  const SummaryOptions summary_options{.series = options};
+  SummaryOptions summary_options{.series = options};
   series::check_options(summary_options);
   Series storage;
   const series::Rows rows = series::ordered_rows(observations, options.kind, storage);
   require(rows.size() > 0, "there are no observations");
-  std::optional<Piece> piece;
-  series::tally_into(piece, rows, summary_options);
+  const Piece piece = series::tally(rows, summary_options);
   Increments increments{
-      .duration = duration_of(*piece, options), .input = piece->input, .warnings = warnings_of(*piece, options)};
+      .duration = duration_of(piece, options), .input = piece.input, .warnings = warnings_of(piece, options)};
   require(increments.duration > 0, "the observations cover no time; give more of them, or `--duration`");
 
   const bool timed = rows.data.axis != TimeAxis::none;
@@ -58,7 +57,10 @@ Increments increments_of(const Observations& observations, const SeriesOptions& 
     }
     return increments;
   }
-  for (const series::Rows& segment : series::segments_of(rows)) add_moves(segment, summary_options, increments);
+  // Increments must share one step, whatever period each segment would choose.
+  summary_options.series.resample = piece.resampled;
+  for (const series::Rows& segment : series::segments_of(rows))
+    for (const series::Rows& stretch : series::stretches_of(segment)) add_moves(stretch, summary_options, increments);
   if (std::ranges::count(increments.closed, 1) == 0) increments.closed.clear();
   return increments;
 }

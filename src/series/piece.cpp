@@ -162,21 +162,26 @@ void shift_rows(Piece& piece, std::int64_t rows) {
   }
 }
 
-/// Counts the later piece's lines on from the earlier one's, as if their files were joined.
+}  // namespace
+
 void join_sources(Piece& piece, Piece& later) {
   Source& source = piece.input.source;
   const Source& other = later.input.source;
   if (other.files.empty() || other.files == source.files) return;
-  std::int64_t lines = (source.lines_before.empty() ? 0 : source.lines_before.back()) + source.rows_used;
+  std::int64_t lines = source.rows_used;
   for (const DroppedRows& dropped : source.dropped) lines += dropped.count;
+  if (!source.lines_before.empty()) lines = std::max(lines, source.lines_before.back() + 1);
   for (const JumpList* list : {&piece.jumps, &piece.suspects})
     for (const Jump& jump : list->rows) lines = std::max(lines, jump.line);
   for (const Hole& hole : piece.holes) lines = std::max(lines, hole.line);
   for (const DroppedRows& dropped : source.dropped) lines = std::max(lines, dropped.first_line);
+  if (piece.rows) lines = std::max(lines, piece.rows->lines[piece.rows->lines.size() - piece.rows->after - 1]);
 
   for (JumpList* list : {&later.jumps, &later.suspects})
     for (Jump& jump : list->rows) jump.line += jump.line > 0 ? lines : 0;
   for (Hole& hole : later.holes) hole.line += hole.line > 0 ? lines : 0;
+  if (later.rows)
+    for (std::int64_t& line : later.rows->lines) line += lines;
   for (const std::string& file : other.files) source.files.push_back(file);
   for (const std::int64_t before : other.lines_before) source.lines_before.push_back(lines + before);
   source.rows_used += other.rows_used;
@@ -190,8 +195,6 @@ void join_sources(Piece& piece, Piece& later) {
   for (const Warning& warning : other.warnings)
     if (std::ranges::count(source.warnings, warning.code, &Warning::code) == 0) source.warnings.push_back(warning);
 }
-
-}  // namespace
 
 int score_cell(const Jump& jump) {
   constexpr double large = VolatilityClass::large_cell;
@@ -238,6 +241,7 @@ void append(Piece& piece, Piece&& later, const SummaryOptions& options) {
     add_counts(piece, seam_between(piece, later, options));
   }
   join_sources(piece, later);
+  piece.rows.reset();
 
   // The later calendar judges the next seam, unless its piece is too short to have one.
   std::array<double, 7> weekdays = piece.calendar.weekdays;

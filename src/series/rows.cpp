@@ -50,7 +50,8 @@ Rows Rows::part(std::size_t from, std::size_t to, std::size_t margin) const {
           kind,
           rows_before + static_cast<std::int64_t>(first),
           from - first,
-          to - first};
+          to - first,
+          bounces};
 }
 
 Rows Rows::select(std::vector<std::uint8_t> keep, Series& storage) const {
@@ -71,7 +72,8 @@ Rows Rows::select(std::vector<std::uint8_t> keep, Series& storage) const {
           kind,
           0,
           kept_before(begin),
-          kept_before(end)};
+          kept_before(end),
+          bounces};
 }
 
 std::string place_of(const Source* source, std::int64_t line) {

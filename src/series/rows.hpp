@@ -15,6 +15,7 @@ struct Rows {
   std::int64_t rows_before = 0;  ///< In the whole series; it stands in for missing times and lines.
   std::size_t begin = 0;
   std::size_t end = 0;
+  bool bounces = false;  ///< They are ticks that were thinned for bounce, and may still have some.
 
   [[nodiscard]] std::size_t size() const { return data.values.size(); }
   [[nodiscard]] bool differenced() const { return kind == Kind::prices || kind == Kind::levels; }

@@ -4,95 +4,17 @@
 #include <cmath>
 
 #include "numerics/order.hpp"
+#include "series/kept_rows.hpp"
+#include "series/look.hpp"
+#include "series/resampling.hpp"
 
 namespace levykit::series {
 namespace {
 
 using numerics::Regression;
 
-/// Runs of consecutive moves in open hours, from all along the rows.
-struct Look {
-  std::vector<double> sizes;
-  std::vector<double> waits;
-  std::vector<double> changes;  ///< Of the value itself, on which a price grid shows.
-
-  Look(const Rows& rows, const Calendar& calendar, std::size_t most) {
-    constexpr std::size_t run = 256;
-    const std::size_t first = rows.differenced() ? 1 : 0;
-    for (std::size_t start = first; start < rows.size(); start += std::max(run, rows.size() * run / most)) {
-      check_values(rows, start - first, std::min(rows.size(), start + run));
-      for (std::size_t row = start; row < std::min(rows.size(), start + run); ++row) {
-        const bool timed = row > 0 && !rows.data.times.empty();
-        if (timed && calendar.classify(rows.time(row - 1), rows.time(row)) != Gap::open) continue;
-        sizes.push_back(rows.move(row));
-        waits.push_back(timed ? calendar.wait(rows.time(row - 1), rows.time(row)) : 1);
-        changes.push_back(rows.data.values[row] - (rows.differenced() ? rows.data.values[row - 1] : 0));
-      }
-    }
-  }
-};
-
-constexpr std::size_t look_size = 4096;
 /// Most steps of a gamma process are smaller than any float's precision; a unit that small would overflow the rest.
 constexpr double finest_share = 1e-9;
-
-double typical_size(const std::vector<double>& sizes, double share) {
-  std::vector<double> magnitudes;
-  for (const double size : sizes)
-    if (size != 0) magnitudes.push_back(std::abs(size));
-  return magnitudes.empty() ? 0 : numerics::quantile(std::move(magnitudes), share);
-}
-
-/// Bid-ask bounce makes each move undo part of the last, and inflates variance by 1/(1 + 2ρ).
-bool bounces(const std::vector<double>& sizes, double tolerated) {
-  const double clip = typical_size(sizes, 0.95);
-  Regression pairs;
-  for (std::size_t i = 1; i < sizes.size(); ++i)
-    pairs.add(std::clamp(sizes[i - 1], -clip, clip), std::clamp(sizes[i], -clip, clip));
-  return pairs.correlation() < -tolerated;
-}
-
-std::vector<std::uint8_t> last_of_each_period(const Rows& rows, double period) {
-  // Periods end at their multiples, as bars do.
-  std::vector<std::uint8_t> keep(rows.size(), 1);
-  double period_end = -HUGE_VAL;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (rows.time(row) <= period_end)
-      keep[row - 1] = 0;
-    else
-      period_end = std::ceil(rows.time(row) / period - 1e-9) * period + 1e-9 * period;
-  }
-  return keep;
-}
-
-/// The finest spacing at which bounce has settled, or 0 if there is none to remove.
-double settled_spacing(const Rows& rows, const Calendar& calendar) {
-  constexpr std::size_t fewest_moves = 200;
-  const bool stamped = calendar.axis == TimeAxis::timestamps;
-  if (stamped && calendar.spacing > 600) return 0;
-  const Look first(rows, calendar, look_size);
-  const double noise = 1 / std::sqrt(static_cast<double>(first.sizes.size()));
-  // Without stamps the rows may be days, whose mean reversion is no bounce; so it must be plainer.
-  if (first.sizes.size() < 5 * fewest_moves || !bounces(first.sizes, std::max(stamped ? 0.1 : 0.25, 4 * noise)))
-    return 0;
-
-  const std::vector<double> ladder =
-      stamped ? std::vector<double>{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1,   2,
-                                    5,     10,    15,    30,   60,   120,  300, 600, 900, 1800}
-              : std::vector<double>{2, 5, 10, 20, 50, 100, 200, 500, 1000};
-  double chosen = 0;
-  Series storage;
-  for (const double rung : ladder) {
-    const double period = stamped ? rung : rung * calendar.spacing;
-    if (period < 1.5 * calendar.spacing) continue;
-    const Rows thinned = rows.select(last_of_each_period(rows, period), storage);
-    if (thinned.size() < fewest_moves) break;
-    chosen = period;
-    const Look look(thinned, Calendar::of(thinned.data.times, calendar.axis), 4 * look_size);
-    if (!bounces(look.sizes, std::max(0.075, 2 / std::sqrt(static_cast<double>(look.sizes.size()))))) return period;
-  }
-  return stamped ? chosen : 0;
-}
 
 /// The power of the wait with which variance grows, drawn towards `prior` where the waits vary too little to tell.
 double growth_exponent(const std::vector<double>& sizes, const std::vector<double>& waits, double prior) {
@@ -176,12 +98,21 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
                 : options.rule == Rule::local ? settled_spacing(rows, calendar)
                                               : 0;
   if (resampled > 0) {
-    rows = rows.select(last_of_each_period(rows, resampled), storage);
+    // More data may choose another period. Half of this one divides all the longer ones on the ladder.
+    rows = rows.select(last_of_each_period(rows, calendar, options.series.resample.value_or(resampled / 2)), storage);
+    rows.bounces = !options.series.resample;
+  }
+  if (rows.size() < given.size() && is_short(rows)) {
+    thinned = kept_rows_of(rows);
+    thinned->ties = ties;
+  }
+  if (resampled > 0) {
+    if (rows.bounces) rows = rows.select(last_of_each_period(rows, calendar, resampled), storage);
     calendar = Calendar::of(rows.data.times, rows.data.axis);
     if (rows.data.axis == TimeAxis::none) calendar.spacing = resampled;
   }
 
-  Look look(rows, calendar, look_size);
+  Look look(rows, calendar);
   if (options.rule == Rule::local) {
     center = center_of(look.sizes, look.waits);
     for (std::size_t i = 0; i < look.sizes.size(); ++i) look.sizes[i] = center.taken_off(look.sizes[i], look.waits[i]);
@@ -202,7 +133,7 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
       }
       stale_rows = std::count(keep.begin() + rows.begin, keep.begin() + rows.end, 0);
       rows = rows.select(std::move(keep), storage);
-      look = Look(rows, calendar, look_size);
+      look = Look(rows, calendar);
     }
     wait_exponent = growth_exponent(look.sizes, look.waits, 1);
   }

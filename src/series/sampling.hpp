@@ -31,6 +31,7 @@ struct Sampling {
   std::int64_t ties = 0;
   std::int64_t stale_rows = 0;
   double resampled = 0;
+  std::optional<KeptRows> thinned;  ///< If merging ties or resampling has made the rows short.
 
   double median_size = 0;  ///< Of the moves that are not 0.
   double unit = 1;         ///< Near that; cells and classes are laid out from it.

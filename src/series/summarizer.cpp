@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "core/require.hpp"
-#include "series/piece_work.hpp"
+#include "series/tally.hpp"
 
 namespace levykit {
 namespace {
@@ -61,7 +61,7 @@ void Summarizer::release_segment() {
   Series storage;
   const series::Rows rows = held_rows(held_, margin_, released_, options_.series.kind, storage);
   const std::size_t end = margin_ + series::segment_length;
-  if (done_) done_->input.source = held_.source;
+  for (Piece& piece : done_) piece.input.source = held_.source;
   series::tally_into(done_, rows.part(margin_, end, Margins::enough), options_);
   if (!storage.values.empty()) held_ = std::move(storage);
   const auto dropped = static_cast<std::ptrdiff_t>(end - Margins::enough);
@@ -75,11 +75,11 @@ void Summarizer::release_segment() {
 Summary Summarizer::summary() const {
   if (held_.values.empty()) return {options_};
   Series storage;
-  std::optional<Piece> piece = done_;
-  if (piece) piece->input.source = held_.source;
-  series::tally_into(piece, held_rows(held_, margin_, released_, options_.series.kind, storage), options_);
+  std::vector<Piece> pieces = done_;
+  for (Piece& piece : pieces) piece.input.source = held_.source;
+  series::tally_into(pieces, held_rows(held_, margin_, released_, options_.series.kind, storage), options_);
   Summary summary{options_};
-  summary.pieces.push_back(std::move(*piece));
+  summary.pieces.push_back(series::whole_of(pieces, options_));
   return summary;
 }
 

@@ -5,73 +5,9 @@
 
 #include "core/require.hpp"
 #include "levykit/core/options.hpp"
-#include "numerics/parallel.hpp"
-#include "series/piece_work.hpp"
-#include "series/sampling.hpp"
+#include "series/tally.hpp"
 
 namespace levykit {
-namespace series {
-
-std::vector<Rows> segments_of(const Rows& rows) {
-  std::vector<Rows> segments;
-  for (std::size_t from = rows.begin; from < rows.end;) {
-    const std::size_t to = rows.end - from < segment_length * 3 / 2 ? rows.end : from + segment_length;
-    const Rows segment = rows.part(from, to, Margins::enough);
-    std::vector<std::size_t> cuts = spacing_changes(segment);
-    // Rows of another spacing would mislead local volatility, so only the one at the seam is shared.
-    const std::size_t margin = cuts.empty() ? Margins::enough : 1;
-    cuts.push_back(segment.end);
-    std::size_t begin = segment.begin;
-    for (const std::size_t cut : cuts) segments.push_back(segment.part(std::exchange(begin, cut), cut, margin));
-    from = to;
-  }
-  return segments;
-}
-
-namespace {
-
-/// Values are checked where they are used, which saves a pass over memory but may meet a later fault first.
-template <class Work>
-auto naming_the_first_fault(const Rows& rows, const Work& work) {
-  try {
-    return work();
-  } catch (const InputError&) {
-    check_values(rows, 0, rows.size());
-    throw;
-  }
-}
-
-}  // namespace
-
-void tally_into(std::optional<Piece>& piece, const Rows& rows, const SummaryOptions& options) {
-  const auto add = [&](Piece&& later) {
-    if (piece) return append(*piece, std::move(later), options);
-    piece = std::move(later);
-  };
-  std::optional<double> unit = piece ? std::optional(piece->moves.unit) : std::nullopt;
-  if (rows.kind == Kind::events) return add(tally_events(rows, unit, piece ? piece->listed_from : 0));
-
-  const std::vector<Rows> segments = segments_of(rows);
-  if (!unit && rows.size() >= segment_length) {
-    // The opening rows give the unit, so that a stream and a whole array have the same one.
-    const Rows opening =
-        segments[0].part(segments[0].begin, std::min(segments[0].end, segments[0].begin + (1 << 10)), 0);
-    unit = naming_the_first_fault(opening, [&] { return Sampling(opening, options).unit; });
-  }
-  // A few segments at a time keep every thread busy and memory bounded.
-  constexpr std::size_t batch = 16;
-  for (std::size_t first = 0; first < segments.size(); first += batch) {
-    std::vector<Piece> parts(std::min(batch, segments.size() - first));
-    numerics::parallel_for(parts.size(), [&](std::size_t i) {
-      const Rows& segment = segments[first + i];
-      parts[i] = naming_the_first_fault(segment, [&] { return tally_moves(segment, options, unit); });
-    });
-    for (Piece& part : parts) add(std::move(part));
-  }
-}
-
-}  // namespace series
-
 namespace {
 
 std::string name_of_piece(const Piece& piece) {
@@ -139,10 +75,8 @@ Summary summarize(const Observations& observations, const SummaryOptions& option
   rows.begin = margins.before;
   rows.end -= margins.after;
   if (rows.begin == rows.end) return {options};
-  std::optional<Piece> piece;
-  series::tally_into(piece, rows, options);
   Summary summary{options};
-  summary.pieces.push_back(std::move(*piece));
+  summary.pieces.push_back(series::tally(rows, options));
   return summary;
 }
 
@@ -172,9 +106,7 @@ Summary merge(std::vector<Summary> summaries) {
 Summary join(std::vector<Summary> summaries) {
   Summary all = gather(std::move(summaries));
   if (all.pieces[0].input.axis != TimeAxis::none) refuse_overlaps(all.pieces);
-  for (std::size_t i = 1; i < all.pieces.size(); ++i)
-    series::append(all.pieces[0], std::move(all.pieces[i]), all.options);
-  all.pieces.resize(1);
+  series::fuse(all.pieces, all.options);
   return all;
 }
 

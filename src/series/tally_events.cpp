@@ -6,6 +6,7 @@
 #include "numerics/sort.hpp"
 #include "series/key_counter.hpp"
 #include "series/piece_work.hpp"
+#include "series/tally.hpp"
 
 namespace levykit::series {
 namespace {

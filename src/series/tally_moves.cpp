@@ -9,6 +9,7 @@
 #include "series/key_counter.hpp"
 #include "series/moves.hpp"
 #include "series/piece_work.hpp"
+#include "series/tally.hpp"
 
 namespace levykit::series {
 namespace {
@@ -215,6 +216,7 @@ Piece tally_moves(const Rows& given, const SummaryOptions& options, std::optiona
   piece.calendar = sampling.calendar;
   piece.resampled = sampling.resampled;
   piece.input.ties = sampling.ties;
+  piece.rows = std::move(sampling.thinned);
   piece.moves.unit = sampling.unit;
   piece.totals.steps = static_cast<double>(given.end - given.first_move());
   piece.totals.stale_rows = static_cast<double>(sampling.stale_rows);

@@ -27,6 +27,13 @@ bool is_sound(const MoveTable& moves) {
          std::ranges::is_sorted(moves.classes, {}, &VolatilityClass::scale);
 }
 
+bool is_sound(const KeptRows& rows) {
+  const std::size_t size = rows.values.size();
+  const auto is_line = [](std::int64_t line) { return is_count(static_cast<double>(line)); };
+  return rows.times.size() == size && rows.lines.size() == size && rows.before + rows.after < size &&
+         is_line(rows.ties) && std::ranges::all_of(rows.lines, is_line);
+}
+
 bool is_sound(const Piece& piece) {
   const auto sound_jump = [](const Jump& jump) {
     return is_size(jump.time.value) && is_size(jump.size) && jump.local_volatility >= 0;
@@ -40,7 +47,8 @@ bool is_sound(const Piece& piece) {
   return totals && is_size(piece.start.time.value) && is_size(piece.input.last.time.value) &&
          is_unit(calendar.spacing) && (calendar.quiet.empty() || calendar.quiet.size() == Calendar::slots_per_day) &&
          is_sound(piece.moves) && is_sound(piece.unlisted) && is_sound(piece.closed) && is_sound(piece.long_moves) &&
-         std::ranges::all_of(piece.jumps.rows, sound_jump) && std::ranges::all_of(piece.trace, sound_point);
+         std::ranges::all_of(piece.jumps.rows, sound_jump) && std::ranges::all_of(piece.trace, sound_point) &&
+         (!piece.rows || is_sound(*piece.rows));
 }
 
 }  // namespace

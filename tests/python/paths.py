@@ -38,3 +38,15 @@ def daily_volatility(rng, days, kind):
 
 def compound(rng, counts, sizes):
     return np.bincount(np.repeat(np.arange(len(counts)), counts), sizes(counts.sum()), len(counts))
+
+
+def ticks(seed, days, per_day, half_spread):
+    """Trades at random times of each session, at the bid or the ask, with a busy open and no jumps; and the volatility."""
+    rng = np.random.default_rng(seed)
+    opens = (pd.bdate_range("2021-01-04", periods=days) + pd.Timedelta("9h30min")).to_numpy()
+    clock = np.sort(rng.random((days, per_day)), axis=1)
+    variances = 1e-4 * (1 + 3 * np.exp(-25 * clock)) ** 2 * np.diff(clock, axis=1, prepend=0)
+    moves = np.sqrt(variances) * rng.normal(size=clock.shape)
+    times = opens[:, None] + (clock * 23_400e6).astype("timedelta64[us]")
+    path = moves.cumsum() + half_spread * rng.choice([-1, 1], moves.size)
+    return pd.Series(50 * np.exp(path), times.ravel()), np.sqrt(variances.sum() / (days * 7 / 5 / 365.25))

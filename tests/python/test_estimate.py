@@ -7,7 +7,7 @@ import levykit as lk
 import numpy as np
 import pandas as pd
 import pytest
-from paths import intraday
+from paths import intraday, ticks
 from scipy import special, stats
 
 
@@ -114,6 +114,13 @@ def test_bid_ask_bounce_is_resampled_away_and_said():
     assert lk.estimate(prices, resample=0).volatility > 2.5 * truth
     fit = lk.estimate(prices)
     assert fit.volatility == pytest.approx(truth, rel=0.12) and "resampled" in fit.warnings.code
+
+
+def test_resampling_leaves_the_first_minutes_in_the_session():
+    prices, volatility = ticks(3, days=250, per_day=2000, half_spread=0)
+    fit = lk.estimate(prices, resample=900)
+    assert fit.moves == 250 * 26 and fit.closed_hours.volatility < 0.2 * volatility
+    assert fit.volatility == pytest.approx(volatility, rel=0.04)
 
 
 def test_stale_prices_and_price_grids_give_no_jumps():

@@ -13,7 +13,7 @@ import levykit as lk
 import numpy as np
 import pandas as pd
 import pytest
-from paths import intraday
+from paths import intraday, ticks
 
 PRICES = intraday(1, days=1200)
 
@@ -70,6 +70,43 @@ def test_merged_summaries_agree_with_the_whole_in_any_order_and_grouping(whole):
     assert_agrees(lk.estimate([a, b, c]), whole)
 
 
+def test_summaries_of_single_days_give_what_the_whole_gives(cli, tmp_path):
+    prices = PRICES[: 120 * 79]
+    days = [lk.summarize(day) for day in split(prices, 120)]
+    expected = lk.estimate(prices)
+    running = days[0]
+    for day in days[1:]:
+        running = lk.join([running, day])
+    for fit in (lk.estimate(days[::-1]), lk.estimate(running)):
+        assert fit.daily_pattern and list(fit.jumps.time) == list(expected.jumps.time)
+        np.testing.assert_allclose(figures(fit), figures(expected), rtol=1e-9)
+
+    names = [tmp_path / f"{index}.csv" for index in range(8)]
+    for name, part in zip(names, split(prices[: 24 * 79], 8), strict=True):
+        part.to_csv(name)
+        cli("summarize", name, "--output", name.with_suffix(".summary"))
+    assert cli("jumps", *tmp_path.glob("*.summary")).stdout == cli("jumps", *names).stdout
+
+
+def test_days_joined_one_at_a_time_to_a_long_history_still_share_their_pattern(whole):
+    running = lk.summarize(PRICES[: 900 * 79])
+    for day in split(PRICES[900 * 79 :], 300):
+        running = lk.join([running, lk.summarize(day)])
+    assert_agrees(lk.estimate(running), whole)
+
+
+def test_ticks_too_dense_for_a_segment_to_hold_a_week_find_no_jumps_at_the_open():
+    prices, volatility = ticks(4, days=20, per_day=300_000, half_spread=1e-4)
+    stream = lk.Summarizer()
+    for chunk in split(prices, 7):
+        stream.add(chunk)
+    fits = [lk.estimate(prices), stream.estimate(), lk.estimate([lk.summarize(day) for day in split(prices, 20)])]
+    assert fits[0].volatility == pytest.approx(fits[1].volatility, rel=1e-9)
+    for fit in fits:
+        assert fit.daily_pattern and fit.jump_count <= 1 and fit.input.values == len(prices)
+        assert fit.volatility == pytest.approx(volatility, rel=0.05)
+
+
 def test_overlapping_or_unlike_summaries_are_refused_by_name(cli, tmp_path):
     for name, part in {"a": PRICES[:5000], "b": PRICES[4000:9000], "c": PRICES[9000:12000]}.items():
         part.to_csv(tmp_path / f"{name}.csv")
@@ -93,22 +130,28 @@ def test_damaged_edited_and_newer_files_are_refused(tmp_path):
     path = tmp_path / "x.summary"
     lk.summarize(PRICES[:3000]).save(path)
     good = path.read_bytes()
-    content = json.loads(zlib.decompress(good.partition(b"\n")[2]))
-    content["pieces"][0]["moves"]["classes"][0]["counts"].pop()
-    edited = json.dumps(content).encode()
+
+    def edited(shorten):
+        content = json.loads(zlib.decompress(good.partition(b"\n")[2]))
+        shorten(content["pieces"][0]).pop()
+        text = json.dumps(content).encode()
+        return b"levykit summary 2 %d\n" % len(text) + zlib.compress(text)
+
     for damaged, cause in (
         (good[:-9], "damaged"),
         (good[:900] + bytes([good[900] ^ 1]) + good[901:], "damaged"),
-        (b"levykit summary 1 %d\n" % len(edited) + zlib.compress(edited), "damaged"),
-        (good.replace(b"summary 1", b"summary 2", 1), "upgrade"),
+        (edited(lambda piece: piece["moves"]["classes"][0]["counts"]), "damaged"),
+        (edited(lambda piece: piece["rows"]["times"]), "damaged"),
+        (good.replace(b"summary 2", b"summary 3", 1), "upgrade"),
     ):
         path.write_bytes(damaged)
         with pytest.raises(ValueError, match=f"x.summary.*{cause}"):
             lk.estimate(path)
 
 
-def test_a_summary_of_format_1_still_opens():
-    fit = lk.estimate(Path(__file__).parent.parent / "data" / "format-1.summary")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_summary_of_each_format_still_opens(version):
+    fit = lk.estimate(Path(__file__).parent.parent / "data" / f"format-{version}.summary")
     assert (fit.input.values, fit.moves, fit.closed_hours.count) == (30 * 79, 30 * 78, 29)
     assert fit.duration == pytest.approx(42 / 365.25, rel=0.002)
     assert fit.input.first.time == "2021-01-04T09:30:00" and len(fit.jumps) > 10
@@ -175,6 +218,15 @@ def test_dask_agrees_when_a_worker_is_killed_in_mid_run(client, whole, tmp_path)
     fit = levykit.dask.estimate(frame.map_partitions(die_once, meta=frame))
     assert marker.exists()
     assert_agrees(fit, whole)
+
+
+def test_dask_agrees_with_a_partition_for_every_two_days(client):
+    import dask.dataframe as dd
+    import levykit.dask
+
+    prices = PRICES[: 150 * 79]
+    fit = levykit.dask.estimate(dd.from_pandas(prices.to_frame(), npartitions=75))
+    np.testing.assert_allclose(figures(fit), figures(lk.estimate(prices)), rtol=1e-9)
 
 
 def test_dask_takes_files_in_any_order_and_refuses_overlaps(client, whole, tmp_path):

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "levykit/core/value.hpp"
@@ -65,6 +66,27 @@ struct Totals {
   }
 };
 
+/// The rows of a short piece, so that it can be read again together with its neighbours. Ticks are thinned first.
+struct KeptRows {
+  static constexpr std::size_t most = 100'000;
+
+  std::vector<double> values;
+  std::vector<double> times;
+  std::vector<std::int64_t> lines;
+  std::size_t before = 0;  ///< Rows at the front that belong to the piece before.
+  std::size_t after = 0;
+  std::int64_t ties = 0;  ///< That were merged before these were kept.
+  bool bounces = false;   ///< They were thinned for bid-ask bounce, but less than it takes to remove it.
+
+  static constexpr auto fields() {
+    using K = KeptRows;
+    return std::tuple{hidden_field("values", &K::values),  hidden_field("times", &K::times),
+                      hidden_field("lines", &K::lines),    hidden_field("before", &K::before),
+                      hidden_field("after", &K::after),    hidden_field("ties", &K::ties),
+                      hidden_field("bounces", &K::bounces)};
+  }
+};
+
 /// All that the estimators need of one unbroken stretch of a series. Its size does not grow with the stretch's length.
 struct Piece {
   static constexpr std::size_t most_jumps = 100'000;
@@ -87,24 +109,18 @@ struct Piece {
   JumpList suspects;
   std::vector<Hole> holes;
   std::vector<TracePoint> trace;
+  std::optional<KeptRows> rows;
 
   static constexpr auto fields() {
     using P = Piece;
-    return std::tuple{hidden_field("input", &P::input),
-                      hidden_field("start", &P::start),
-                      hidden_field("calendar", &P::calendar),
-                      hidden_field("resampled", &P::resampled),
-                      hidden_field("totals", &P::totals),
-                      hidden_field("moves", &P::moves),
-                      hidden_field("jumps", &P::jumps),
-                      hidden_field("listed_from", &P::listed_from),
-                      hidden_field("unlisted", &P::unlisted),
-                      hidden_field("closed", &P::closed),
-                      hidden_field("long_moves", &P::long_moves),
-                      hidden_field("long_threshold", &P::long_threshold),
-                      hidden_field("suspects", &P::suspects),
-                      hidden_field("holes", &P::holes),
-                      hidden_field("trace", &P::trace)};
+    return std::tuple{hidden_field("input", &P::input),           hidden_field("start", &P::start),
+                      hidden_field("calendar", &P::calendar),     hidden_field("resampled", &P::resampled),
+                      hidden_field("totals", &P::totals),         hidden_field("moves", &P::moves),
+                      hidden_field("jumps", &P::jumps),           hidden_field("listed_from", &P::listed_from),
+                      hidden_field("unlisted", &P::unlisted),     hidden_field("closed", &P::closed),
+                      hidden_field("long_moves", &P::long_moves), hidden_field("long_threshold", &P::long_threshold),
+                      hidden_field("suspects", &P::suspects),     hidden_field("holes", &P::holes),
+                      hidden_field("trace", &P::trace),           hidden_field("rows", &P::rows)};
   }
 };
 

@@ -56,8 +56,9 @@ struct Margins {
 /// Pieces that overlap in time, or were made with other options, are refused by name.
 [[nodiscard]] Summary merge(std::vector<Summary> summaries);
 
-/// Joins summaries that follow one another, in the order given, into a single piece with the moves across the seams.
-/// Unlike a merged summary, the result does not grow with their number, and nothing can later be put between them.
+/// Joins summaries that follow one another, in the order given, into one piece with the moves across the seams; a short
+/// piece at either end stays apart until more come beside it. Unlike a merged summary, the result does not grow with
+/// their number, and nothing can later be put between them.
 [[nodiscard]] Summary join(std::vector<Summary> summaries);
 
 /// Takes over a step or duration. Any other option that is set must be as the summary was made, since it cannot be
@@ -89,7 +90,7 @@ class Summarizer {
   Series held_;
   std::size_t margin_ = 0;     ///< Rows at the front of `held_` that are already summarized.
   std::int64_t released_ = 0;  ///< Rows before `held_`.
-  std::optional<Piece> done_;
+  std::vector<Piece> done_;
 };
 
 }  // namespace levykit
