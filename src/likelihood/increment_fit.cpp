@@ -9,6 +9,7 @@
 #include "likelihood/step_likelihood.hpp"
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/special.hpp"
 
 namespace levykit {
 namespace likelihood {
@@ -171,10 +172,17 @@ struct Mixture {
   [[nodiscard]] double error() const { return std::sqrt(std::max(second_moment - mean * mean, 0.0)); }
 };
 
-double variance_along(const numerics::Maximum& fit, const std::vector<double>& gradient) {
-  std::vector<double> solved = gradient;
-  fit.curvature.solve(solved);
-  return std::inner_product(solved.begin(), solved.end(), gradient.begin(), 0.0);
+/// The variances of quantities whose gradients are stored one after another.
+std::vector<double> variances_along(const numerics::Maximum& fit, const std::vector<double>& gradients) {
+  const std::size_t size = fit.parameters.size();
+  const std::vector<double> axes = fit.curvature.inverse_factor();
+  std::vector<double> changes(gradients.size());
+  std::vector<double> variances(gradients.size() / size);
+  if (axes.size() != size * size) return variances;
+  numerics::dot_products({gradients.data(), variances.size(), size}, {axes.data(), size, size}, changes.data());
+  for (std::size_t i = 0; i < variances.size(); ++i)
+    for (const double change : std::span(changes).subspan(i * size, size)) variances[i] += change * change;
+  return variances;
 }
 
 DensityCurve Search::curve(std::size_t side, const std::vector<double>& shares, double step) const {
@@ -195,7 +203,10 @@ DensityCurve Search::curve(std::size_t side, const std::vector<double>& shares, 
     const std::size_t count = fit.parameters.size() - first;
     curve.degrees += shares[c] * (SplineBasis::base_count + form.degrees + (form.smoothness ? 1 : 0));
     numerics::combine({columns.data(), count, 2 * length}, fit.parameters.data() + first, logs.data());
-    std::vector<double> gradient(fit.parameters.size());
+    // For each knot, the gradient of its log density, then that of its log rate.
+    const std::size_t size = fit.parameters.size();
+    std::vector<double> gradients(2 * knots.size() * size);
+    std::vector<double> log_rates(knots.size());
     std::vector<double> beyond(count);
     double rate = 1e-300;
     for (std::size_t i = length, knot = knots.size(); i-- > 0;) {
@@ -204,11 +215,16 @@ DensityCurve Search::curve(std::size_t side, const std::vector<double>& shares, 
       rate += mass;
       for (std::size_t k = 0; k < count; ++k) beyond[k] += mass * term(k);
       if (i != knots[knot - 1]) continue;
-      --knot;
-      for (std::size_t k = 0; k < count; ++k) gradient[first + k] = term(k);
-      densities[knot].add(shares[c], logs[side * length + i], variance_along(fit, gradient));
-      for (std::size_t k = 0; k < count; ++k) gradient[first + k] = beyond[k] / rate;
-      rates[knot].add(shares[c], std::log(rate), variance_along(fit, gradient));
+      log_rates[--knot] = std::log(rate);
+      for (std::size_t k = 0; k < count; ++k) {
+        gradients[2 * knot * size + first + k] = term(k);
+        gradients[(2 * knot + 1) * size + first + k] = beyond[k] / rate;
+      }
+    }
+    const std::vector<double> variances = variances_along(fit, gradients);
+    for (std::size_t knot = 0; knot < knots.size(); ++knot) {
+      densities[knot].add(shares[c], logs[side * length + knots[knot]], variances[2 * knot]);
+      rates[knot].add(shares[c], log_rates[knot], variances[2 * knot + 1]);
     }
   }
   for (std::size_t knot = 0; knot < knots.size(); ++knot) {
@@ -238,11 +254,11 @@ Interval Search::deviation(const std::vector<const numerics::Maximum*>& fits, co
       gradient[StepLikelihood::first_volatility + g] = 2 * part;
     }
     gradient[StepLikelihood::spread] = 2 * total;
-    variance.add(shares[c], total, variance_along(*fits[c], gradient));
+    variance.add(shares[c], total, variances_along(*fits[c], gradient)[0]);
   }
   // Where volatility moves, its own tails and the smaller jumps are hard to tell apart.
   const double margin =
-      1.96 *
+      numerics::normal_95 *
       std::hypot(variance.error(), fits[0] == &diffusion_alone ? 0 : 0.2 * std::sqrt(data_.spread) * variance.mean);
   return {std::sqrt(variance.mean), std::sqrt(std::max(variance.mean - margin, 0.0)),
           std::sqrt(variance.mean + margin)};
@@ -269,7 +285,8 @@ IncrementFit fit_increments(const Piece& piece, double duration) {
       .typical_move = data.unit};
   const double step = duration / data.steps;
   if (result.log_evidence > likelihood::least_log_evidence) {
-    for (std::size_t side = 0; side < 2; ++side) result.curves[side] = search.curve(side, shares, step);
+    numerics::parallel_for(
+        2, [&, &shares = shares](std::size_t side) { result.curves[side] = search.curve(side, shares, step); });
   } else {
     fits = {&search.diffusion_alone};
     shares = {1};

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numbers>
 
+#include "likelihood/lattice_kernels.hpp"
 #include "numerics/fft.hpp"
 #include "numerics/kernels.hpp"
 #include "numerics/parallel.hpp"
@@ -131,43 +131,29 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
   const double center = group.length * (parameters[mean] - jumps.net);
   const double factor = spread_factor(parameters, index);
   const double deviation = std::sqrt(std::max(parameters[spread] * factor + group.spread, 1e-6));
-  std::array<std::vector<double>, 4> laws;
-  laws.fill(std::vector<double>(points));
-  std::vector<double> values;
+  const int first_point = static_cast<int>(std::clamp(center / spacing, -1e6, 1e6)) - points / 2;
+  std::vector<double> laws(4 * static_cast<std::size_t>(points));
   for (const Node& node : std::span(normal_rule).first(mixed ? normal_rule.size() : 1)) {
-    const double own = std::exp(2 * (parameters[first_volatility + index] + deviation * node.at));
-    const double variance = own + least_deviation * least_deviation * spacing * spacing;
-    const int middle = static_cast<int>(std::clamp(center / spacing, -1e6, 1e6));
-    const int reach = static_cast<int>(std::min(8.5 * std::sqrt(variance) / spacing + 1, points / 2.0 - 1));
-    values.resize(2 * reach + 1);
-    const auto offset = [&](int i) { return (middle - reach + i) * spacing - center; };
-    for (int i = 0; i <= 2 * reach; ++i) values[i] = offset(i) * offset(i) * (-0.5 / variance);
-    numerics::exp_in_place(values);
-    const double height = (mixed ? node.weight : 1) * spacing / std::sqrt(2 * std::numbers::pi * variance);
-    const double inverse = 1 / variance;
-    const double towards_spread = node.at / (2 * deviation);
-    for (int i = 0; i <= 2 * reach; ++i) {
-      const int at = (middle - reach + i) & (points - 1);
-      const double mass = height * values[i];
-      const double widening = mass * (offset(i) * offset(i) * inverse - 1) * own * inverse;
-      laws[0][at] += mass;
-      laws[1][at] += mass * offset(i) * inverse;
-      laws[2][at] += widening;
-      laws[3][at] += widening * towards_spread;
+    const double own = std::exp(2 * (parameters[first_volatility + index] + deviation * node.at)) / (spacing * spacing);
+    add_normal({std::clamp(center / spacing, -1e6, 1e6) - first_point, own + least_deviation * least_deviation,
+                mixed ? node.weight : 1, own, node.at / (2 * deviation)},
+               laws);
+  }
+  if (count > 0) {
+    Spectrum of_jumps(jumps.exponent.size());
+    Spectrum spectrum(jumps.exponent.size());
+    exponentiate(jumps.exponent, group.length, of_jumps.data());
+    for (int row = 0; row < (mixed ? 4 : 3); ++row) {
+      const auto law = std::span(laws).subspan(row * points, points);
+      numerics::real_fft(law, spectrum);
+      for (std::size_t k = 0; k < spectrum.size(); ++k) {
+        const auto [a, b] = std::pair(spectrum[k], of_jumps[k]);
+        spectrum[k] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+      }
+      numerics::inverse_real_fft(spectrum, law);
     }
   }
-  Spectrum of_jumps(jumps.exponent.size());
-  Spectrum spectrum(jumps.exponent.size());
-  for (std::size_t k = 0; k < of_jumps.size() && count > 0; ++k)
-    of_jumps[k] = std::exp(group.length * jumps.exponent[k]);
-  for (std::size_t law = 0; law < (mixed ? 4 : 3) && count > 0; ++law) {
-    numerics::real_fft(laws[law], spectrum);
-    for (std::size_t k = 0; k < spectrum.size(); ++k) {
-      const auto [a, b] = std::pair(spectrum[k], of_jumps[k]);
-      spectrum[k] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
-    }
-    numerics::inverse_real_fft(spectrum, laws[law]);
-  }
+  const auto law_at = [&](int row, int point) { return laws[row * points + ((point - first_point) & (points - 1))]; };
 
   // One more jump shifts the whole law, so a bin's derivative in the rate at a size is its probability from there.
   const std::size_t size = group.counts.size();
@@ -175,16 +161,20 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
   std::vector<double> through_jumps(size * count);
   if (count > 0) {
     std::vector<double> below(2 * points + 1);
-    for (int i = 0; i < 2 * points; ++i) below[i + 1] = below[i] + laws[0][i & (points - 1)];
+    double sum = 0;
+    for (int i = 0; i < points; ++i) below[i + 1] = sum += law_at(0, i);
+    for (int i = 1; i <= points; ++i) below[points + i] = sum + below[i];
     std::vector<double> from_edges((size + 1) * count);
     numerics::dot_products_at(below.data() + points - data_.last_jump, group.edges, {jumps.slopes.data(), count, line},
                               from_edges.data());
     for (std::size_t i = 0; i < through_jumps.size(); ++i) through_jumps[i] = from_edges[i + count] - from_edges[i];
   }
+  const double log_scale = std::log(std::clamp(group.scale, 0.25, 4.0));
   for (std::size_t b = 0; b < size; ++b) {
     std::array<double, 4> sums{};
     for (int point = group.edges[b]; point < group.edges[b + 1]; ++point)
-      for (std::size_t law = 0; law < sums.size(); ++law) sums[law] += laws[law][point & (points - 1)];
+      for (int row = 0; row < 4; ++row) sums[row] += law_at(row, point);
+    sums[1] /= spacing;
     const std::size_t at = first_bin_[index] + b;
     bins.observed[at] = group.counts[b];
     bins.expected[at] = group.steps * (std::max(sums[0], 0.0) + least_probability);
@@ -192,7 +182,7 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
     const double time = group.steps * group.length;
     slope(mean) = time * sums[1];
     slope(spread) = group.steps * sums[3] * factor;
-    slope(spread_power) = slope(spread) * parameters[spread] * std::log(std::clamp(group.scale, 0.25, 4.0));
+    slope(spread_power) = slope(spread) * parameters[spread] * log_scale;
     slope(first_volatility + index) = group.steps * sums[2];
     for (std::size_t k = 0; k < count; ++k)
       slope(first_coefficient() + k) =

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 #include "projection/functions.hpp"
 
@@ -84,13 +85,16 @@ void Basis::evaluate(double size, BasisValues& at) const {
   const std::size_t count = side_size();
   const double position = axis->position(std::abs(size));
   if (kind != BasisKind::polynomial) {
-    BasisValues raw;
+    thread_local BasisValues raw;
     projection::raw_functions(kind, cells, degree, position, raw);
     at.first = side * count + raw.first;
-    at.values.assign(count - raw.first, 0);
-    for (std::size_t i = raw.first; i < count; ++i)
-      for (std::size_t j = 0; j < raw.values.size(); ++j)
-        at.values[i - raw.first] += tables[side][i * count + raw.first + j] * raw.values[j];
+    at.values.resize(count - raw.first);
+    for (std::size_t i = raw.first; i < count; ++i) {
+      // The table is lower triangular.
+      const auto end = raw.values.begin() + static_cast<std::ptrdiff_t>(std::min(raw.values.size(), i - raw.first + 1));
+      at.values[i - raw.first] =
+          std::transform_reduce(raw.values.begin(), end, tables[side].data() + i * count + raw.first, 0.0);
+    }
     return;
   }
   const int cell = cell_of(position, cells);

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <numeric>
+#include <tuple>
 
 #include "numerics/cholesky.hpp"
 #include "numerics/kernels.hpp"
@@ -160,12 +162,26 @@ std::vector<SideSums> fit_waves(const Nodes& nodes, std::span<const int> frequen
   const int most = frequencies.back();
   std::vector<double> by_measure(4 * most - 1);
   std::vector<double> by_jumps(by_measure.size());
-  BasisValues at;
-  for (std::size_t node = 0; node < nodes.positions.size(); ++node) {
-    raw_functions(BasisKind::trigonometric, 2 * most, 0, nodes.positions[node], at);
-    for (std::size_t k = 0; k < at.values.size(); ++k) {
-      by_measure[k] += nodes.measure[node] * at.values[k];
-      by_jumps[k] += nodes.jumps[node] * at.values[k];
+  const std::size_t count = nodes.positions.size();
+  std::vector<double> turns(2 * count);
+  for (std::size_t node = 0; node < count; ++node) {
+    turns[node] = std::cos(2 * std::numbers::pi * nodes.positions[node]);
+    turns[count + node] = std::sin(2 * std::numbers::pi * nodes.positions[node]);
+  }
+  by_measure[0] = numerics::extent_of(nodes.measure).sum;
+  by_jumps[0] = numerics::extent_of(nodes.jumps).sum;
+  std::vector<double> weights = nodes.measure;
+  weights.insert(weights.end(), nodes.jumps.begin(), nodes.jumps.end());
+  // The cosines at every node, then the sines, turned on by one frequency at a time.
+  std::vector<double> waves = turns;
+  for (std::size_t k = 1; k < by_measure.size(); k += 2) {
+    std::array<double, 4> sums{};
+    numerics::dot_products({weights.data(), 2, count}, {waves.data(), 2, count}, sums.data());
+    std::tie(by_measure[k], by_measure[k + 1], by_jumps[k], by_jumps[k + 1]) = std::tuple_cat(sums);
+    for (std::size_t node = 0; node < count; ++node) {
+      const double cosine = waves[node];
+      waves[node] = cosine * turns[node] - waves[count + node] * turns[count + node];
+      waves[count + node] = waves[count + node] * turns[node] + cosine * turns[count + node];
     }
   }
   const auto product = [](const std::vector<double>& sums, int i, int j) {

@@ -41,7 +41,7 @@ def compound(rng, counts, sizes):
 
 
 def ticks(seed, days, per_day, half_spread):
-    """Trades at random times of each session, at the bid or the ask, with a busy open and no jumps; and the volatility."""
+    """Trades at random times, at the bid or the ask, with a busy open and no jumps; and their volatility."""
     rng = np.random.default_rng(seed)
     opens = (pd.bdate_range("2021-01-04", periods=days) + pd.Timedelta("9h30min")).to_numpy()
     clock = np.sort(rng.random((days, per_day)), axis=1)
