@@ -117,10 +117,11 @@ const JumpShape& shape_of(const std::string& family) {
 }
 
 /// Pareto's minimum is the smallest value only if some steps have one jump alone, which steps with none suggest.
+/// Otherwise it is some share of that value.
 const JumpShape& shape_for(const std::string& family, const Sample& sample) {
   static const JumpShape free_pareto{
-      "pareto", true, 1, {{-0.5}, {0.5}, {1.5}}, [](const double* at, const Sample& /*sample*/) {
-        return Parameters{{"rate", 1}, {"alpha", 0.1 + exp(at[1])}, {"minimum", exp(at[0])}};
+      "pareto", true, 1, {{-0.5}, {0.5}, {1.5}}, [](const double* at, const Sample& data) {
+        return Parameters{{"rate", 1}, {"alpha", 0.1 + exp(at[1])}, {"minimum", data.least * logistic(at[0])}};
       }};
   return family == "pareto" && !sample.is_events && !sample.has_zeros ? free_pareto : shape_of(family);
 }

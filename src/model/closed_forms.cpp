@@ -123,6 +123,49 @@ double LognormalJumps::own_drift() const {
   return sign_of(direction) * rate * std::exp(log_mean + log_sd * log_sd / 2);
 }
 
+ParetoJumps::ParetoJumps(Side direction, double rate, double alpha, double minimum)
+    : direction(direction), rate(rate), alpha(alpha), minimum(minimum), at_split_(high_exponent(split)) {}
+
+// α E_(α+1)(-iz) - 1, by the exponential integral's continued fraction.
+std::complex<double> ParetoJumps::high_exponent(double z) const {
+  double real = 0;
+  double imag = 0;
+  for (int k = 6 + static_cast<int>(220 / z); k >= 0; --k) {
+    real = alpha + 1 + 2 * k - real;
+    imag = -z - imag;
+    const double factor = (k == 0 ? alpha : k * (alpha + k)) / (real * real + imag * imag);
+    real *= factor;
+    imag *= -factor;
+  }
+  return std::complex(real, imag) * std::polar(1.0, z) - 1.0;
+}
+
+// At a low frequency, the sizes up to split/z go through Taylor's series, and the larger ones are Pareto again.
+std::complex<double> ParetoJumps::exponent(double u) const {
+  const double z = std::abs(u) * minimum;
+  if (z == 0) return 0;
+  std::complex<double> sum = z >= split ? high_exponent(z) : 0;
+  if (z < split) {
+    const double log_reach = std::log(split / z);
+    const double far_share = std::exp(-alpha * log_reach);
+    sum = far_share * at_split_;
+    std::complex<double> turn = 1;
+    double at_minimum = 1;
+    double at_reach = far_share;
+    for (int k = 1; k <= 34; ++k) {
+      turn = {-turn.imag(), turn.real()};
+      at_minimum *= z / k;
+      at_reach *= split / k;
+      const double growth = (k - alpha) * log_reach;
+      const double integral = std::abs(growth) > 0.5
+                                  ? (at_reach - at_minimum) / (k - alpha)
+                                  : at_minimum * log_reach * (growth == 0 ? 1 : std::expm1(growth) / growth);
+      sum += turn * (alpha * integral);
+    }
+  }
+  return rate * (u * sign_of(direction) > 0 ? sum : std::conj(sum));
+}
+
 double ParetoJumps::log_density(Side side, double size) const {
   if (side != direction || size < minimum) return -infinity;
   return std::log(rate * alpha / minimum) - (1 + alpha) * std::log(size / minimum);

@@ -101,16 +101,23 @@ class LognormalJumps final : public Measure {
 
 class ParetoJumps final : public Measure {
  public:
-  ParetoJumps(Side direction, double rate, double alpha, double minimum)
-      : direction(direction), rate(rate), alpha(alpha), minimum(minimum) {}
+  ParetoJumps(Side direction, double rate, double alpha, double minimum);
 
   [[nodiscard]] double log_density(Side side, double size) const override;
   [[nodiscard]] Shape shape(Side side) const override;
   [[nodiscard]] std::vector<double> knots(Side /*side*/) const override { return {minimum}; }
+  [[nodiscard]] std::complex<double> exponent(double u) const override;
   [[nodiscard]] double own_drift() const override;
 
   const Side direction;
   const double rate, alpha, minimum;
+
+ private:
+  /// The exponent for a rate and a minimum of 1, at a frequency of `split` or more.
+  [[nodiscard]] std::complex<double> high_exponent(double z) const;
+
+  static constexpr double split = 4;
+  std::complex<double> at_split_;
 };
 
 }  // namespace levykit::model

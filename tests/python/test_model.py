@@ -148,6 +148,21 @@ def test_the_mean_distance_of_a_stable_law(alpha):
     assert 2 * law.excess_above(0) == pytest.approx(2 / np.pi * scale * special.gamma(1 - 1 / alpha), rel=1e-8)
 
 
+@pytest.mark.parametrize("alpha", [0.3, 1, 1.5, 2, 2 + 1e-9, 7.2, 300])
+def test_paretos_exponent_against_quadrature_along_the_imaginary_axis(alpha):
+    model = lk.Model("pareto", rate=2, alpha=alpha, minimum=0.5, sign=-1)
+    for z in (1e-3, 0.7, 3.999, 4, 11, 5000):
+        turned = integrate.quad(
+            lambda s, z=z: np.exp(s - z * np.exp(s) - (alpha + 1) * np.log(1 + 1j * np.exp(s))),
+            -45,
+            np.log(50 / z),
+            complex_func=True,
+            epsabs=1e-14,
+            limit=500,
+        )[0]
+        assert model.exponent(-2 * z) == pytest.approx(2 * (1j * alpha * np.exp(1j * z) * turned - 1), abs=1e-10)
+
+
 def test_pareto_claims_against_direct_convolution():
     law = lk.Model("pareto", rate=1, alpha=1.5, minimum=1).law()
     size = stats.pareto(1.5)
