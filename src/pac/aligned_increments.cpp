@@ -6,7 +6,9 @@
 
 #include "core/require.hpp"
 #include "levykit/series/calendar.hpp"
+#include "levykit/series/reading.hpp"
 #include "numerics/parallel.hpp"
+#include "series/moves.hpp"
 #include "series/rows.hpp"
 
 namespace levykit::pac {
@@ -73,11 +75,40 @@ std::vector<std::size_t> open_moves(const series::Rows& rows, std::span<const st
   return ends;
 }
 
+/// Warns of splits and unit slips in each column, and on request drops their steps from all. A step is judged by its
+/// own moves alone, so that independent steps stay independent.
+void flag_suspects(const series::Rows& rows, std::span<const std::size_t> order, std::span<const std::size_t> ends,
+                   bool exclude, AlignedIncrements& result) {
+  std::vector<bool> flagged(ends.size());
+  for (std::size_t j = 0; j < result.columns.size(); ++j) {
+    Piece found{.input = result.input};
+    for (std::size_t i = 0; i < ends.size(); ++i) {
+      const double move = result.columns[j][i];
+      const Suspicion suspicion = series::suspicion_of_return(move);
+      if (suspicion == Suspicion::none) continue;
+      found.suspects.rows.push_back({rows.stamp(order[ends[i]]), move, 0, rows.line(order[ends[i]]), suspicion});
+      flagged[i] = true;
+    }
+    for (const Warning& warning : suspect_warnings(found, exclude))
+      result.warnings.push_back({warning.code, fmt::format("{}: {}", result.names[j], warning.message)});
+  }
+  if (!exclude) return;
+  result.input.excluded = std::count(flagged.begin(), flagged.end(), true);
+  for (std::vector<double>& moves : result.columns) {
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < moves.size(); ++i)
+      if (!flagged[i]) moves[kept++] = moves[i];
+    moves.resize(kept);
+  }
+}
+
 }  // namespace
 
 AlignedIncrements aligned_increments(const LearnData& data, const LearnOptions& options) {
   series::check_options({.series = {.kind = options.kind, .step = options.step, .resample = options.resample}});
   require(options.kind != Kind::events, "`--kind events` has no steps to predict; use `--kind increments`");
+  require(!options.exclude || options.kind == Kind::prices,
+          "`--exclude` knows splits and unit slips only in `--kind prices`");
   const Observations& target = data.target;
   const std::size_t count = target.values.size();
   require(count > 0, "there are no observations");
@@ -121,6 +152,7 @@ AlignedIncrements aligned_increments(const LearnData& data, const LearnOptions& 
                                                        : value - values[order[end - 1]]);
     }
   });
+  if (options.kind == Kind::prices) flag_suspects(rows, order, ends, options.exclude, result);
   return result;
 }
 

@@ -29,6 +29,7 @@ int first_jump_cell(const SummaryOptions& options, double moves) {
 }
 
 Suspicion suspicion_of_return(double size) {
+  if (std::abs(size) < 0.38) return Suspicion::none;
   const double ratio = std::exp(std::abs(size));
   if ((ratio > 80 && ratio < 125) || (ratio > 800 && ratio < 1250)) return Suspicion::unit_slip;
   return ratio > 1.8 || std::abs(ratio - 1.5) < 0.03 ? Suspicion::split : Suspicion::none;

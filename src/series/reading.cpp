@@ -35,7 +35,10 @@ std::string place_of(const Piece& piece, const Time& time, std::int64_t line) {
   return piece.input.axis == TimeAxis::none ? place : fmt::format("{} ({})", place, time.text());
 }
 
-void add_suspect_warnings(const Piece& piece, bool excluded, std::vector<Warning>& warnings) {
+}  // namespace
+
+std::vector<Warning> suspect_warnings(const Piece& piece, bool excluded) {
+  std::vector<Warning> warnings;
   constexpr std::size_t most_named = 3;
   for (const Suspicion suspicion : {Suspicion::split, Suspicion::bad_tick, Suspicion::unit_slip}) {
     std::string places;
@@ -57,9 +60,8 @@ void add_suspect_warnings(const Piece& piece, bool excluded, std::vector<Warning
                         fmt::format("{}: {}. {}", what, places,
                                     excluded ? "Left out, as asked." : "Kept in; `--exclude` leaves such moves out.")});
   }
+  return warnings;
 }
-
-}  // namespace
 
 double duration_of(const Piece& piece, const SeriesOptions& options) {
   if (options.duration) return *options.duration;
@@ -80,7 +82,7 @@ std::vector<Warning> warnings_of(const Piece& piece, const SeriesOptions& option
         {"hole", fmt::format("No data from {} until {}{}. A hole counts neither as time observed nor as a move.",
                              hole.from.text(), place_of(piece, hole.to, hole.line), others)});
   }
-  add_suspect_warnings(piece, options.exclude, warnings);
+  std::ranges::move(suspect_warnings(piece, options.exclude), std::back_inserter(warnings));
   if (piece.resampled > 0 && !options.resample) {
     const char* unit = input.axis == TimeAxis::timestamps ? " s" : input.axis == TimeAxis::none ? " rows" : "";
     warnings.push_back(

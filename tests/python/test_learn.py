@@ -174,3 +174,15 @@ def test_the_command_and_a_frame_agree_on_prices_in_any_order(cli, tmp_path):
 def test_bad_options_are_named(options, message):
     with pytest.raises(lk.InputError, match=message):
         learn(*regression(), **options)
+
+
+def test_a_split_in_any_column_is_named_and_left_out_only_on_request():
+    x, y = hedge(800)
+    market, stock = (50 * np.exp(0.01 * moves.cumsum()) for moves in (x, y))
+    split = np.r_[market[:300], market[300:] / 4]
+    kept = lk.learn(split, stock)
+    assert list(kept.warnings.code) == ["suspected_split"] and "x: " in kept.warnings[0].message
+    assert "row 301" in kept.warnings[0].message and kept.input.excluded == 0
+    dropped = lk.learn(split, stock, exclude=True)
+    by_hand = learn(*(0.01 * np.delete(moves[1:], 299) for moves in (x, y)))
+    assert dropped.input.excluded == 1 and dropped.weights == pytest.approx(by_hand.weights, rel=1e-6)

@@ -18,6 +18,7 @@ struct LearnOptions {
   Kind kind = Kind::prices;
   std::optional<double> step;
   std::optional<double> resample;
+  bool exclude = false;
   LossOptions loss;
   std::optional<double> norm_bound;
   std::vector<double> candidates;
@@ -36,6 +37,7 @@ struct LearnOptions {
               "The time between rows in the model's unit, which only `--model` needs; by default from the times"),
         field("resample", &L::resample,
               "Keep the last row in each period of this length (seconds with timestamps, rows without times)"),
+        field("exclude", &L::exclude, "Leave out the steps in which some price has a suspected split or unit slip"),
         field("loss", &L::loss, "What an error costs"),
         field("norm_bound", &L::norm_bound,
               "The largest Euclidean norm of the weights; by default twice that of the training block's best"),

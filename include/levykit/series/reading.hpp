@@ -13,6 +13,9 @@ namespace levykit {
 /// What a reader should know about how a piece was taken: holes, suspected faults, resampling, stale values.
 [[nodiscard]] std::vector<Warning> warnings_of(const Piece& piece, const SeriesOptions& options);
 
+/// Those of its warnings that name suspected faults.
+[[nodiscard]] std::vector<Warning> suspect_warnings(const Piece& piece, bool excluded);
+
 /// The moves in open hours.
 [[nodiscard]] double open_moves(const Piece& piece);
 
