@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "numerics/special.hpp"
 
@@ -14,7 +15,9 @@ double gamma_limit(double mean, double variance, double probability) {
   if (!(shape > 0)) return 0;
   if (shape < 300) return numerics::gamma_quantile(shape, probability) * variance / mean;
   // Wilson and Hilferty's cube is within 2e-6 from here on, and much quicker.
-  return mean * std::pow(1 - 1 / (9 * shape) + std::copysign(normal_95, probability - 0.5) / (3 * std::sqrt(shape)), 3);
+  return mean *
+         std::pow(1 - 1 / (9 * shape) + std::copysign(numerics::normal_95, probability - 0.5) / (3 * std::sqrt(shape)),
+                  3);
 }
 
 /// Round sizes from `near` to `far`, at most about `most` of them.
@@ -89,8 +92,11 @@ double moves_beyond(const Support& support, double size) {
   for (const VolatilityClass& level : support.moves.classes) {
     if (level.scale == 0) continue;
     const double from = std::max(magnitude / level.size(1), 0.5 - VolatilityClass::large_cell);
-    for (int cell = VolatilityClass::large_cell - 1; cell + 0.5 > from; --cell)
-      count += level.count(sign * cell) * std::min(cell + 0.5 - from, 1.0);
+    if (from >= VolatilityClass::large_cell - 0.5) continue;
+    const int first = static_cast<int>(std::floor(from + 0.5));
+    const auto edge = level.counts.begin() + (VolatilityClass::large_cell - 1 + sign * first);
+    count += *edge * (first + 0.5 - from) +
+             (sign < 0 ? std::reduce(level.counts.begin(), edge) : std::reduce(edge + 1, level.counts.end()));
   }
   return count;
 }

@@ -6,7 +6,6 @@
 
 namespace levykit::estimation {
 
-inline constexpr double normal_95 = 1.959963984540054;
 /// A size is one that the data shows if it passes the threshold for this share of the time.
 inline constexpr double least_seen_share = 0.05;
 

@@ -7,8 +7,8 @@
 #include <numbers>
 
 #include "estimate/counts.hpp"
-#include "numerics/kernels.hpp"
-#include "numerics/roots.hpp"
+#include "numerics/pareto_tail.hpp"
+#include "numerics/special.hpp"
 
 namespace levykit::estimation {
 namespace {
@@ -39,14 +39,14 @@ std::optional<Interval> activity_index(const Estimate& estimate) {
     variance += factors[i] * factors[i] * (beyond[i].variance - beyond[i + 1].variance) / (rate * rate);
   }
   // Jumps within a step's diffusion are seen only through the prior, which says nothing of the index.
-  const double margin =
-      coarse ? HUGE_VAL
-             : normal_95 * std::sqrt(variance * support.clustering.shape_dispersion + 0.05 * 0.05) / std::numbers::ln2;
+  const double margin = coarse ? HUGE_VAL
+                               : numerics::normal_95 *
+                                     std::sqrt(variance * support.clustering.shape_dispersion + 0.05 * 0.05) /
+                                     std::numbers::ln2;
   const auto held = [](double value) { return std::clamp(value, 0.0, 2.0); };
   return Interval{held(index), held(index - margin), held(index + margin)};
 }
 
-/// Maximum likelihood through Grimshaw's profile in the ratio of shape to scale.
 std::optional<TailFit> tail_fit(const SizeTail& jumps, int sign, double least, double dispersion) {
   constexpr double fewest = 15;
   const double available = std::min(jumps.beyond(least), static_cast<double>(jumps.exact.size()));
@@ -56,19 +56,9 @@ std::optional<TailFit> tail_fit(const SizeTail& jumps, int sign, double least, d
   std::vector<double> excesses(std::ranges::upper_bound(jumps.exact, threshold), jumps.exact.end());
   const auto count = static_cast<double>(excesses.size());
   if (count < fewest) return std::nullopt;
-  for (double& excess : excesses) excess = (excess - threshold) / (jumps.exact.back() - threshold);
-
-  std::vector<double> logs(excesses.size());
-  double shape = 0;
-  const auto cost = [&](double log_top) {
-    const double ratio = std::expm1(std::abs(log_top) < 1e-6 ? 1e-6 : log_top);
-    for (std::size_t i = 0; i < logs.size(); ++i) logs[i] = 1 + ratio * excesses[i];
-    numerics::log_in_place(logs);
-    shape = numerics::extent_of(logs).sum / count;
-    return std::log(shape / ratio) + shape;
-  };
-  cost(numerics::find_minimum(cost, -3, 5 - std::log(excesses[excesses.size() / 2]), 12).at);
-  const double margin = normal_95 * std::max(1 + shape, 0.5) * std::sqrt(dispersion / count);
+  for (double& excess : excesses) excess -= threshold;
+  const double shape = numerics::fit_pareto_tail(excesses, numerics::Lightest::bounded, 12).shape;
+  const double margin = numerics::normal_95 * std::max(1 + shape, 0.5) * std::sqrt(dispersion / count);
   const auto index = [](double value) { return value > 0 ? 1 / value : HUGE_VAL; };
   return TailFit{sign * threshold,
                  count,
@@ -132,19 +122,21 @@ void add_findings(Estimate& estimate) {
     add("Activity",
         index->upper - index->lower == 2
             ? fmt::format("The Blumenthal-Getoor index could be anything from 0 to 2: {}.", meaning)
-            : fmt::format("Blumenthal-Getoor index {:.2f} ({}): {}.", index->value, range_text(*index), meaning));
+            : fmt::format("Blumenthal-Getoor index {:.2f} ({}), if the smallest sizes seen are a guide: {}.",
+                          index->value, range_text(*index), meaning));
   }
   std::string tails;
   for (const TailFit& tail : found.tails) tails += (tails.empty() ? "" : " ") + tail_text(tail);
   if (!tails.empty()) add("Tails", tails);
   if (const auto& halves = found.halves) {
+    const bool differ = halves->p_value < 0.05;
     const std::string clustering =
         found.widening > 1 ? fmt::format("Jumps cluster, which widens intervals up to {:.1f} times.", found.widening)
+        : differ           ? "Too little sign of clustering to widen intervals."
                            : "No sign that jumps cluster.";
     add("Clustering",
         fmt::format("{} The two halves of the sample had {:.0f} and {:.0f}{}.", clustering, halves->first.count,
-                    halves->second.count,
-                    halves->p_value < 0.05 ? ", which differ by more than chance" : ", as chance allows"));
+                    halves->second.count, differ ? ", which differ by more than chance" : ", as chance allows"));
   }
   if (const auto& rows = found.sensitivity; !rows.empty() && rows[0].rate.count >= 3) {
     const auto ratio = [&](std::size_t row) { return rows[row].rate.value / rows[0].rate.value; };

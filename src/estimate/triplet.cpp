@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "estimate/counts.hpp"
+#include "numerics/special.hpp"
 
 namespace levykit::estimation {
 namespace {
@@ -92,7 +93,7 @@ Interval remaining_volatility(const Estimate& estimate, Threshold threshold) {
   const double mean = (estimate.drift * estimate.duration / estimate.moves - support.center) / unit;
   const double all = std::max(squares - std::min(mean * mean * estimate.moves, squares / estimate.moves), 0.0);
   missed = std::min(missed * estimate.duration, all);
-  const double margin = normal_95 * std::sqrt(2 * fourths / 3 + missed * missed / 16);
+  const double margin = numerics::normal_95 * std::sqrt(2 * fourths / 3 + missed * missed / 16);
   const auto root = [&](double sum) { return unit * std::sqrt(std::max(sum, 0.0) / estimate.duration); };
   return {root(all - missed), root(all - missed - margin), root(all - missed + margin)};
 }

@@ -5,17 +5,17 @@
 
 #include "core/require.hpp"
 #include "fit/cell_masses.hpp"
+#include "numerics/special.hpp"
 
 namespace levykit::fitting {
 namespace {
 
 /// The interval of a parameter that must be positive is symmetric in its logarithm.
 void set_interval(FittedParameter& parameter, const std::string& family) {
-  constexpr double normal_975 = 1.959963984540054;
   const std::string& name = parameter.name;
   const bool is_signed = name == "drift" || name == "beta" || name == "b" || name == "y" || name == "log_mean" ||
                          (name == "mean" && family == "merton");
-  const double margin = normal_975 * parameter.standard_error;
+  const double margin = numerics::normal_95 * parameter.standard_error;
   const bool in_logs = !is_signed && parameter.value > 0;
   parameter.lower = in_logs ? parameter.value * std::exp(-margin / parameter.value) : parameter.value - margin;
   parameter.upper = in_logs ? parameter.value * std::exp(margin / parameter.value) : parameter.value + margin;

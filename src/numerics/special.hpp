@@ -4,6 +4,9 @@
 
 namespace levykit::numerics {
 
+/// A 95% interval reaches this many standard errors each way.
+inline constexpr double normal_95 = 1.959963984540054;
+
 // Outside its domain each function returns NaN, and on overflow infinity.
 
 [[nodiscard]] double normal_density(double x);

@@ -5,36 +5,15 @@
 
 #include "estimate/triplet.hpp"
 #include "model/measure.hpp"
-#include "numerics/roots.hpp"
+#include "numerics/pareto_tail.hpp"
 
 namespace levykit::forecasting {
 namespace {
 
 constexpr std::size_t fewest_excesses = 5;
 
-struct ParetoTail {
-  double shape = 0;
-  double scale = 0;
-};
-
-/// Maximum likelihood over shape/scale alone (Grimshaw 1993), among the tails no lighter than exponential.
-ParetoTail fit_tail(const std::vector<double>& excesses) {
-  const double mean = std::reduce(excesses.begin(), excesses.end()) / excesses.size();
-  const auto tail_at = [&](double log_ratio) {
-    const double ratio = std::exp(log_ratio) / mean;
-    double shape = 0;
-    for (const double excess : excesses) shape += std::log1p(ratio * excess) / excesses.size();
-    return ParetoTail{shape, shape / ratio};
-  };
-  const auto cost = [&](double log_ratio) {
-    const auto [shape, scale] = tail_at(log_ratio);
-    return std::log(scale) + shape;
-  };
-  return tail_at(numerics::find_minimum(cost, -7, 12).at);
-}
-
 /// Knots follow the tail until it is negligible, and its power law goes on from there.
-void splice(TabulatedSide& table, const DensityCurve& curve, double threshold, double rate, ParetoTail tail) {
+void splice(TabulatedSide& table, const DensityCurve& curve, double threshold, double rate, numerics::ParetoTail tail) {
   const double joint = threshold * (1 - 1e-9);
   const std::size_t kept = std::ranges::lower_bound(table.sizes, joint) - table.sizes.begin();
   table.sizes.resize(kept);
@@ -74,7 +53,7 @@ Model claims_model(const Estimate& estimate, std::span<const double> sizes, Side
   std::array tables{estimation::table_of(estimate.support.sides[0].curve),
                     estimation::table_of(estimate.support.sides[1].curve)};
   splice(tables[static_cast<std::size_t>(side)], curve, threshold, excesses.size() / estimate.duration,
-         fit_tail(excesses));
+         numerics::fit_pareto_tail(excesses, numerics::Lightest::exponential, 26));
   const auto plain_sum = [](const Model& jumps) { return jumps.with(0, jumps.parts().front().measure->own_drift()); };
   const Model smooth = plain_sum(Model::tabulated(std::move(tables[0]), std::move(tables[1])));
   std::vector<double> listed_sizes;

@@ -4,6 +4,7 @@
 #include "core/require.hpp"
 #include "levykit/core/monitor.hpp"
 #include "numerics/parallel.hpp"
+#include "numerics/special.hpp"
 #include "risk/figures.hpp"
 #include "risk/forecaster.hpp"
 #include "risk/parts.hpp"
@@ -11,7 +12,6 @@
 namespace levykit::forecasting {
 namespace {
 
-constexpr double normal_975 = 1.96;
 constexpr std::size_t batches = 8;
 
 /// The forecast scales at these starts, grouped where they are within a few percent of each other.
@@ -45,7 +45,7 @@ double level_error(const History& history, const Features& weights) {
 /// Symmetric in the logarithm for a positive value.
 Interval interval_of(double value, double variance) {
   if (std::isinf(value) || variance == 0) return {value, value, value};
-  const double margin = std::isfinite(variance) ? normal_975 * std::sqrt(variance) : HUGE_VAL;
+  const double margin = std::isfinite(variance) ? numerics::normal_95 * std::sqrt(variance) : HUGE_VAL;
   if (value <= 0) return {value, value - margin, value + margin};
   return {value, value * std::exp(-margin / value), value * std::exp(margin / value)};
 }
