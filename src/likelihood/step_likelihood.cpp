@@ -147,8 +147,11 @@ void StepLikelihood::add_group(std::size_t index, std::span<const double> parame
       const auto law = std::span(laws).subspan(row * points, points);
       numerics::real_fft(law, spectrum);
       for (std::size_t k = 0; k < spectrum.size(); ++k) {
-        const auto [a, b] = std::pair(spectrum[k], of_jumps[k]);
-        spectrum[k] = {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
+        // By parts, since a copy of a whole complex number goes through the stack and stalls.
+        const double real = spectrum[k].real();
+        const double imag = spectrum[k].imag();
+        spectrum[k].real(real * of_jumps[k].real() - imag * of_jumps[k].imag());
+        spectrum[k].imag(real * of_jumps[k].imag() + imag * of_jumps[k].real());
       }
       numerics::inverse_real_fft(spectrum, law);
     }

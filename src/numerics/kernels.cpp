@@ -27,6 +27,13 @@ Extent extent(const double* numbers, std::size_t size) {
   Vec most = hn::Set(d, -HUGE_VAL);
   Vec sum = hn::Zero(d);
   std::size_t i = 0;
+  // Four vectors are combined first, or each step would wait for the last one's sum.
+  for (; i + 4 * lanes <= size; i += 4 * lanes) {
+    const auto at = [&](std::size_t k) HWY_ATTR { return hn::LoadU(d, numbers + i + k * lanes); };
+    least = hn::Min(least, hn::Min(hn::Min(at(0), at(1)), hn::Min(at(2), at(3))));
+    most = hn::Max(most, hn::Max(hn::Max(at(0), at(1)), hn::Max(at(2), at(3))));
+    sum = hn::Add(sum, hn::Add(hn::Add(at(0), at(1)), hn::Add(at(2), at(3))));
+  }
   for (; i + lanes <= size; i += lanes) {
     const Vec v = hn::LoadU(d, numbers + i);
     least = hn::Min(least, v);

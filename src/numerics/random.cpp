@@ -87,42 +87,59 @@ void uniforms(std::uint64_t seed, std::uint64_t stream, std::uint64_t counter, s
   }
 }
 
-/// Box and Muller's transform, in place.
-void to_normals(std::size_t count, double* draws) {
-  double* second = draws + count / 2;
-  for (std::size_t k = 0; k < count / 2; k += hn::Lanes(d)) {
-    const auto radius = hn::Sqrt(all(-2) * hn::Log(d, hn::LoadU(d, draws + k)));
-    const auto angle = hn::MulSub(hn::LoadU(d, second + k), all(2 * pi), all(pi));
-    hn::StoreU(radius * hn::Cos(d, angle), d, draws + k);
-    hn::StoreU(radius * hn::Sin(d, angle), d, second + k);
-  }
-}
-
 void to_exponentials(std::size_t count, double* draws) {
   for (std::size_t k = 0; k < count; k += hn::Lanes(d))
     hn::StoreU(hn::Neg(hn::Log(d, hn::LoadU(d, draws + k))), d, draws + k);
 }
 
+/// Box and Muller's transform, in place.
+void to_normals(std::size_t count, double* draws) {
+  // The sine of a quarter of the angle needs no reduction of its range, and only a short series.
+  static constexpr auto series = [] {
+    std::array<double, 8> terms{1};
+    for (std::size_t j = 1; j < terms.size(); ++j) terms[j] = -terms[j - 1] / static_cast<double>(2 * j * (2 * j + 1));
+    return terms;
+  }();
+  double* second = draws + count / 2;
+  to_exponentials(count / 2, draws);
+  for (std::size_t k = 0; k < count / 2; k += hn::Lanes(d)) {
+    const auto radius = hn::Sqrt(all(2) * hn::LoadU(d, draws + k));
+    const auto quarter = hn::MulSub(hn::LoadU(d, second + k), all(pi / 2), all(pi / 4));
+    auto sum = all(series.back());
+    HWY_UNROLL(7)
+    for (std::size_t j = 2; j <= series.size(); ++j)
+      sum = hn::MulAdd(sum, quarter * quarter, all(series[series.size() - j]));
+    const auto sine = sum * quarter;
+    const auto half_cosine = hn::NegMulAdd(sine + sine, sine, all(1));
+    const auto half_sine = (sine + sine) * hn::Sqrt(hn::NegMulAdd(sine, sine, all(1)));
+    hn::StoreU(radius * hn::NegMulAdd(half_sine + half_sine, half_sine, all(1)), d, draws + k);
+    hn::StoreU(radius * (half_sine + half_sine) * half_cosine, d, second + k);
+  }
+}
+
 /// Marsaglia & Tsang (2000). Returns how many proposals were accepted and written. A shape below 1 is drawn as
 /// Gamma(shape + 1) U^(1/shape), and an accepted uniform over its limit is such a U.
-std::size_t accept_gammas(double shape, std::size_t count, const double* normal, const double* uniform, double* out) {
+std::size_t accept_gammas(double shape, std::size_t count, const double* normal, double* uniform, double* out) {
   const double raised = shape < 1 ? shape + 1 : shape;
   const auto mode = all(raised - 1.0 / 3);
   const auto spread = all(1 / std::sqrt(9 * raised - 3));
+  // One function to a loop lets the processor overlap many more steps than their whole chain would.
+  to_exponentials(count, uniform);
   for (std::size_t k = 0; k < count; k += hn::Lanes(d)) {
     const auto x = hn::LoadU(d, normal + k);
     const auto root = hn::MulAdd(spread, x, all(1));
     const auto cube = root * root * root;
     const auto limit = hn::MulAdd(mode, all(1) - cube + hn::Log(d, hn::Max(cube, all(1e-300))), all(0.5) * x * x);
-    const auto slack = hn::Log(d, hn::LoadU(d, uniform + k)) - limit;
-    auto draw = mode * cube;
-    if (shape < 1) {
-      // Factors below exp(-600) become 0, as subnormals are slow.
-      const auto exponent = hn::Min(slack * all(1 / shape), all(0));
-      draw = hn::IfThenElseZero(exponent > all(-600), draw * hn::Exp(d, hn::Max(exponent, all(-600))));
-    }
-    const auto keep = hn::And(root > all(0), slack < all(0));
-    hn::StoreU(hn::IfThenElse(keep, draw, all(-1)), d, out + k);
+    const auto slack = hn::Neg(hn::LoadU(d, uniform + k)) - limit;
+    hn::StoreU(hn::IfThenElse(hn::And(root > all(0), slack < all(0)), mode * cube, all(-1)), d, out + k);
+    hn::StoreU(slack, d, uniform + k);
+  }
+  for (std::size_t k = 0; k < count && shape < 1; k += hn::Lanes(d)) {
+    // Factors below exp(-600) become 0, as subnormals are slow.
+    const auto exponent = hn::Min(hn::LoadU(d, uniform + k) * all(1 / shape), all(0));
+    const auto factor = hn::IfThenElseZero(exponent > all(-600), hn::Exp(d, hn::Max(exponent, all(-600))));
+    const auto draw = hn::LoadU(d, out + k);
+    hn::StoreU(hn::IfThenElse(draw < all(0), draw, draw * factor), d, out + k);
   }
   // Highway 1.0.3's Compress is slower than this.
   std::size_t accepted = 0;

@@ -93,25 +93,43 @@ void deviations_about(std::span<const double> moves, double scaling, std::size_t
   std::fill(sizes + count, sizes + blocks * block_length + 1, HUGE_VAL);
 
   const std::size_t stride = blocks + 2 * half_window + block_length;
-  std::vector<double> scratch(5 * stride);
+  std::vector<double> scratch(7 * stride);
   double* const sums = scratch.data();
   double* const counts = sums + stride;
   double* const window_sum = counts + stride;
   double* const window_count = window_sum + stride;
   double* const limits = window_count + stride;
-  std::fill_n(limits, blocks, HUGE_VAL);
+  double* const all_squares = limits + stride;
+  double* const largest = all_squares + stride;
 
   // The lesser of two neighbours gives a start that a lone jump cannot move; two truncated passes refine it.
+  for (std::size_t b = 0; b < blocks; ++b) {
+    Vec lesser = hn::Zero(d);
+    Vec squares = hn::Zero(d);
+    Vec most = hn::Zero(d);
+    for (std::size_t i = b * block_length; i < (b + 1) * block_length; i += lanes) {
+      const Vec size = hn::LoadU(d, sizes + i);
+      lesser = hn::Add(
+          lesser, hn::IfThenElseZero(hn::Lt(size, hn::Set(d, HUGE_VAL)), hn::Min(size, hn::LoadU(d, sizes + i + 1))));
+      squares = hn::MulAdd(size, size, squares);
+      most = hn::Max(most, size);
+    }
+    sums[half_window + b] = sum_of(lesser);
+    counts[half_window + b] = static_cast<int>(std::min(block_length, count - b * block_length));
+    all_squares[b] = sum_of(squares);
+    largest[b] = hn::GetLane(hn::MaxOfLanes(d, most));
+  }
   for (int pass = 0; pass < 3; ++pass) {
-    for (std::size_t b = 0; b < blocks; ++b) {
-      const Vec limit = hn::Set(d, limits[b]);
+    for (std::size_t b = 0; pass > 0 && b < blocks; ++b) {
+      sums[half_window + b] = all_squares[b];
+      counts[half_window + b] = block_length;
+      if (HWY_LIKELY(largest[b] < limits[b])) continue;
       Vec sum = hn::Zero(d);
       std::size_t kept = 0;
       for (std::size_t i = b * block_length; i < (b + 1) * block_length; i += lanes) {
-        Vec size = hn::LoadU(d, sizes + i);
-        if (pass == 0) size = hn::Min(size, hn::LoadU(d, sizes + i + 1));
-        const auto within = hn::Lt(size, limit);
-        sum = hn::Add(sum, hn::IfThenElseZero(within, pass == 0 ? size : hn::Mul(size, size)));
+        const Vec size = hn::LoadU(d, sizes + i);
+        const auto within = hn::Lt(size, hn::Set(d, limits[b]));
+        sum = hn::Add(sum, hn::IfThenElseZero(within, hn::Mul(size, size)));
         kept += hn::CountTrue(d, within);
       }
       sums[half_window + b] = sum_of(sum);
