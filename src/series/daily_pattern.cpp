@@ -91,6 +91,47 @@ std::vector<double> pooled_means(const std::vector<Slot>& slots, double spread) 
   return means;
 }
 
+/// Minus the log-likelihood of half-normal sizes whose mean is fitted, over their number.
+double cost_of_mean(double mean) { return 1.75 * std::log(mean); }
+
+/// A few days show no more than a busy open that dies away: 1 + height exp(-time since the open / decay). Empty unless
+/// that is plain.
+std::vector<double> opening_factors(const std::vector<Slot>& slots) {
+  const double slot_length = seconds_per_day / static_cast<double>(slots.size());
+  const double least_break = std::max(1800.0, 2 * slot_length);
+  std::vector<double> since_open(slots.size());
+  double idle = 0;
+  double elapsed = HUGE_VAL;
+  // Twice round the clock, since a session may span midnight.
+  for (std::size_t turn = 0; turn < 2 * slots.size(); ++turn) {
+    const bool traded = slots[turn % slots.size()].count > 0;
+    elapsed = traded && idle >= least_break ? 0 : elapsed + slot_length;
+    idle = traded ? 0 : idle + slot_length;
+    since_open[turn % slots.size()] = elapsed;
+  }
+  const auto cost_of = [&](const std::vector<double>& factors) {
+    Slot scaled;
+    double cost = 0;
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      scaled = {scaled.count + slots[i].count, scaled.sum + slots[i].sum / factors[i]};
+      if (slots[i].count > 0 && factors[i] > 1) cost += slots[i].count * cost_of_mean(factors[i]);
+    }
+    return cost + scaled.count * cost_of_mean(scaled.sum / scaled.count);
+  };
+  constexpr double least_gain = 3;
+  std::vector<double> best;
+  std::vector<double> factors(slots.size(), 1);
+  double least_cost = cost_of(factors) - least_gain;
+  for (const double decay : {120, 300, 900, 2700}) {
+    for (const double height : {0.5, 1.0, 2.0, 3.0, 5.0}) {
+      for (std::size_t i = 0; i < slots.size(); ++i)
+        factors[i] = since_open[i] < 6 * decay ? 1 + height * std::exp(-since_open[i] / decay) : 1;
+      if (const double cost = cost_of(factors); cost < least_cost) least_cost = cost, best = factors;
+    }
+  }
+  return best;
+}
+
 }  // namespace
 
 DailyPattern::DailyPattern(const Rows& rows, const Calendar& calendar, double wait_exponent)
@@ -98,7 +139,9 @@ DailyPattern::DailyPattern(const Rows& rows, const Calendar& calendar, double wa
       slots_(static_cast<std::size_t>(std::clamp(std::round(seconds_per_day / calendar.spacing), 2.0, 1440.0))),
       slots_per_second_(static_cast<double>(slots_) / seconds_per_day) {
   const double days = (rows.time(rows.size() - 1) - first_midnight_) / seconds_per_day;
-  if (days < fewest_days || static_cast<double>(rows.size()) < std::max(2 * enough_moves, days / 2)) return;
+  const auto count = static_cast<double>(rows.size());
+  const bool is_brief = days < fewest_days || count < 2 * enough_moves;
+  if (count < std::max(enough_moves / 4, days / 2) || (is_brief && calendar.quiet.empty())) return;
   const std::vector<Sample> samples = relative_sizes(rows, calendar, wait_exponent, days);
 
   std::vector<Slot> best;
@@ -116,16 +159,20 @@ DailyPattern::DailyPattern(const Rows& rows, const Calendar& calendar, double wa
       slot.count += 1;
       slot.sum += std::min(sample.size, 12.0);
     }
-    // Minus the log-likelihood of half-normal sizes, and a charge for each slot in use and for moving the clock.
+    // There is a charge for each slot in use, and for moving the clock.
     double cost = rule == SummerTime::none ? 0 : 5;
     for (const Slot& slot : slots)
-      if (slot.sum > 0) cost += 1.75 * slot.count * std::log(slot.sum / slot.count) + 1;
+      if (slot.sum > 0) cost += slot.count * cost_of_mean(slot.sum / slot.count) + 1;
     if (cost >= least_cost) continue;
     least_cost = cost;
     best = std::move(slots);
     best_summer = summer_;
   }
   summer_ = std::move(best_summer);
+  if (is_brief) {
+    factors_ = opening_factors(best);
+    return;
+  }
 
   // Mean magnitudes give a first guess that jumps barely move; the factor is the root mean square within 4 of those.
   const std::vector<double> magnitudes = pooled_means(best, 0.76);

@@ -14,7 +14,7 @@ class DailyPattern {
   /// Finds the pattern on whichever clock makes it sharpest: the stamps' own, or one that keeps summer time.
   DailyPattern(const Rows& rows, const Calendar& calendar, double wait_exponent);
 
-  /// False where there are too few days to tell a pattern from moving volatility.
+  /// False where there are too few days to tell a pattern from moving volatility, and no plainly busy open.
   [[nodiscard]] bool found() const { return !factors_.empty(); }
   /// The factor on the standard deviation of a move that ends at `time`, which must lie within the rows.
   [[nodiscard]] double factor(double time) const { return factors_[slot_of(time)]; }

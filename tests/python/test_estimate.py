@@ -116,6 +116,18 @@ def test_bid_ask_bounce_is_resampled_away_and_said():
     assert fit.volatility == pytest.approx(truth, rel=0.12) and "resampled" in fit.warnings.code
 
 
+@pytest.mark.parametrize("days", [1, 3])
+def test_the_open_of_a_few_days_is_no_jump_but_a_jump_at_noon_is(days):
+    false_jumps = 0
+    for seed in range(20):
+        bars = ticks(seed, days, per_day=4000, half_spread=0)[0].resample("1min").last().dropna()
+        bars.iloc[200:] *= 1.01
+        times = list(lk.estimate(bars).jumps.time)
+        assert bars.index[200].isoformat() in times
+        false_jumps += len(times) - 1
+    assert false_jumps <= 12
+
+
 def test_resampling_leaves_the_first_minutes_in_the_session():
     prices, volatility = ticks(3, days=250, per_day=2000, half_spread=0)
     fit = lk.estimate(prices, resample=900)
