@@ -167,3 +167,47 @@ def test_the_header_that_pandas_gives_an_unnamed_column_is_no_value(tmp_path):
     pd.Series(levels).to_csv(tmp_path / "unnamed.csv", index=False)
     read = lk.estimate(tmp_path / "unnamed.csv", kind="levels").input
     assert (read.values, read.first.value) == (300, levels[0])
+
+
+def test_stamps_without_a_year_are_refused_and_ctime_takes_a_pattern(tmp_path):
+    hours, path = pd.date_range("2024-01-13", periods=200, freq="h"), tmp_path / "log.csv"
+    prices = 50 + np.random.default_rng(0).normal(size=200).cumsum() / 10
+    pd.DataFrame({"time": hours.strftime("%b %d %H:%M:%S"), "close": prices}).to_csv(path, index=False)
+    with pytest.raises(ValueError, match="Jan 13 00:00:00"):
+        lk.estimate(path)
+    pd.DataFrame({"time": [hour.ctime() for hour in hours], "close": prices}).to_csv(path, index=False)
+    assert lk.estimate(path, time_format="%a %b %d %H:%M:%S %Y").input.last.time == hours[-1].isoformat()
+
+
+def series_at(times, spelled):
+    prices = (50 * np.exp(np.random.default_rng(0).normal(size=len(times)).cumsum() / 100)).round(3)
+    return pd.DataFrame({"date": spelled, "close": prices}), lk.estimate(pd.Series(prices, times))
+
+
+HOURS, MONTHS = pd.date_range("1999-12-20", periods=600, freq="h"), pd.date_range("1871-01-01", periods=600, freq="MS")
+
+
+@pytest.mark.parametrize(
+    ("times", "spelled"),
+    [
+        (HOURS, HOURS.strftime("%Y%m%d%H").astype(int)),
+        (MONTHS, MONTHS.strftime("%Y.%m").astype(float)),
+        (MONTHS, MONTHS.strftime("%m.%Y")),
+        (HOURS + pd.Timedelta("9000D"), (HOURS + pd.Timedelta("9000D")).as_unit("s").astype(int)),
+    ],
+)
+def test_dates_that_look_like_numbers_are_read_as_dates(times, spelled, tmp_path):
+    table, clean = series_at(times, spelled)
+    table.to_csv(tmp_path / "x.csv", index=False)
+    for fit in (lk.estimate(tmp_path / "x.csv"), lk.estimate(table)):
+        assert (fit.input.last.time, fit.volatility) == (clean.input.last.time, pytest.approx(clean.volatility))
+
+
+@pytest.mark.parametrize("pattern", ["%d%m%Y%H%M", "%m%d%Y%H", "%y%m%d%H%M"])
+def test_digits_that_end_in_a_clock_are_not_taken_for_unix_time(pattern, tmp_path):
+    hours = pd.date_range("2016-11-10", periods=400, freq="h")
+    table, clean = series_at(hours, hours.strftime(pattern))
+    table.to_csv(tmp_path / "x.csv", index=False)
+    with pytest.raises(ValueError, match="time.format"):
+        lk.estimate(tmp_path / "x.csv")
+    assert lk.estimate(tmp_path / "x.csv", time_format=pattern).volatility == pytest.approx(clean.volatility)

@@ -43,11 +43,27 @@ bool is_compact_date(std::string_view cell) {
          day_number(date->parts[0], date->parts[1], date->parts[2]) && parse_time_of_day(cell, time);
 }
 
-bool is_six_digit_date(std::string_view cell, bool whole_month) {
+bool is_six_digit_date(std::string_view cell) {
   if (cell.size() != 6 || !std::ranges::all_of(cell, is_digit)) return false;
   const int digits = std::stoi(std::string(cell));
-  return whole_month ? digits > 170'000 && digits < 220'000 && day_number(digits / 100, digits % 100, 1)
-                     : day_number(2000, digits / 100 % 100, digits % 100).has_value();
+  return day_number(2000, digits / 100 % 100, digits % 100).has_value();
+}
+
+/// Whether numbers end in an hour, or an hour and a minute: they go from 23 straight to 00, as no count of seconds
+/// does.
+bool ends_in_a_clock(const std::vector<double>& numbers) {
+  const auto ends_in_hours = [&](double unit) {
+    std::set<double> hours;
+    std::set<double> days;
+    for (const double number : numbers) {
+      if (number >= 1e12 || std::fmod(number, unit) >= 60) return false;
+      hours.insert(std::fmod(std::floor(number / unit), 100));
+      days.insert(std::floor(number / unit / 100));
+    }
+    return *hours.rbegin() <= 24 && hours.size() >= 6 && days.size() >= 2 && numbers.size() >= 6 * days.size() &&
+           numbers.size() >= 30;
+  };
+  return ends_in_hours(1) || ends_in_hours(100);
 }
 
 /// From 1979 to 2103, in any unit from seconds to nanoseconds.
@@ -70,12 +86,11 @@ Type stamp_type(const Layout& layout, std::size_t index, bool named) {
   if (numbers.empty() || !(named || leads_unnamed || is_ordered(numbers))) return Type::none;
   if (mostly(column, is_compact_date)) return Type::dates;
   const std::string name = simple_name(column.name);
-  if ((named && name != "time") || (leads_unnamed && numbers.size() > 13)) {
-    for (const bool whole_month : {true, false})
-      if (mostly(column, [&](auto& cell) { return is_six_digit_date(cell, whole_month); })) return Type::six_digits;
-  }
+  if (((named && name != "time") || (leads_unnamed && numbers.size() > 13)) &&
+      (holds_whole_months(column) || mostly(column, is_six_digit_date)))
+    return Type::six_digits;
   if (named && std::max(std::abs(median_of(numbers)), std::abs(numbers[0])) >= 1e8 && numbers[0] != 0)
-    return Type::epoch;
+    return ends_in_a_clock(numbers) ? Type::dates : Type::epoch;
   const bool is_recent = 20 * std::ranges::count_if(numbers, is_recent_epoch) > 19 * std::ssize(numbers);
   return is_recent && !name.ends_with("id") ? Type::epoch : Type::none;
 }
@@ -227,7 +242,7 @@ bool has_clock(const SampleColumn& column) {
 }
 
 bool holds_whole_months(const SampleColumn& column) {
-  return mostly(column, [](auto& cell) { return is_six_digit_date(cell, true); });
+  return mostly(column, [](auto& cell) { return month_as_number(cell).has_value(); });
 }
 
 std::vector<std::size_t> time_columns_of(const Plan& plan, const Request& request) {

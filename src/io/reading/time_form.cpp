@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstring>
 #include <sstream>
+#include <utility>
 
 #include "io/reading/cells.hpp"
 #include "levykit/io/printable.hpp"
@@ -18,10 +19,11 @@ using Type = TimeForm::Type;
 
 std::optional<DateParts> take_date_in(std::string_view& text, const TimeForm& form) {
   if (form.type != Type::six_digits) return take_date(text);
+  if (form.whole_months) return month_as_number(std::exchange(text, {}));
   if (text.size() != 6 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   const int digits = std::stoi(std::string(text));
   text = {};
-  if (form.whole_months) return DateParts{.parts = {digits / 100, digits % 100, 1}};
+
   return DateParts{Shape::three_numbers, {digits / 10'000, digits / 100 % 100, digits % 100}, true};
 }
 
@@ -45,6 +47,7 @@ std::string TimeForm::description() const {
   constexpr std::array orders{"day first", "month first", "year first"};
   if (type == Type::pattern) return printable(pattern);
   if (type != Type::dates && type != Type::six_digits) return types[static_cast<std::size_t>(type)];
+  if (whole_months) return "year and month";
   const std::string text = shape == Shape::named_month ? "month names" : orders[static_cast<std::size_t>(order)];
   return has_offsets ? text + ", with offsets" : text;
 }

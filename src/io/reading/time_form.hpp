@@ -22,7 +22,7 @@ struct TimeForm {
     excel,        ///< Days since 1899-12-30.
     seconds,      ///< A frame's own timestamps.
     dates,        ///< One cell, or a date and a time of day.
-    six_digits,   ///< 201203 or 120331.
+    six_digits,   ///< 201203, 2012.03 or 120331.
     parts,        ///< Year, month, day, hour, minute and second, as far as they go, in a cell each.
     time_of_day,  ///< With no date.
     pattern

@@ -145,6 +145,8 @@ double take_fraction(std::string_view& text) {
 /// Returns how many of the three were written, or 0 on a fault.
 int take_clock(std::string_view& text, int& hour, int& minute, int& second) {
   std::ignore = take(text, "T") || take(text, "D") || take(text, ", ") || take(text, ":") || take(text, "_");
+  // FIX writes 20240130-15:04:00; without the seconds, that would be an offset.
+  if (text.size() >= 9 && text[3] == ':' && text[6] == ':') take(text, "-");
   text = trimmed(text);
   const bool compact = digits_ahead(text) > 2;
   int count = 0;
@@ -163,8 +165,10 @@ int take_clock(std::string_view& text, int& hour, int& minute, int& second) {
 std::optional<DateParts> take_date(std::string_view& text) {
   using enum DateParts::Shape;
   skip_weekday(text);
-  if (const std::size_t digits = digits_ahead(text); digits == 8 || digits == 12 || digits == 14 || digits == 17)
-    return take_compact_date(text);
+  const std::size_t digits = digits_ahead(text);
+  // As Unix time, ten digits that start so would be in 2030 or later.
+  const bool has_hour = digits == 10 && (text.starts_with("19") || text.starts_with("20"));
+  if (digits == 8 || has_hour || digits == 12 || digits == 14 || digits == 17) return take_compact_date(text);
   if (const auto period = take_period(text)) return period;
   const auto first = take_part(text);
   const char mark = take_mark(text);
@@ -177,8 +181,12 @@ std::optional<DateParts> take_date(std::string_view& text) {
     if (year.count != 4 || month.count > 2) return std::nullopt;
     return DateParts{.parts = {year.value, month.value, 1}, .whole_month = true};
   }
+  const std::string_view from_mark = text;
   if (take_mark(text) != mark && !named) return std::nullopt;
+  const bool after_space = from_mark.substr(0, from_mark.size() - text.size()).ends_with(' ');
   const auto third = take_part(text);
+  // In "Jan 30 09:00:00" the hour must not pass for a year.
+  if (third && third->count <= 2 && after_space && text.starts_with(':')) return std::nullopt;
   take(text, "日");
   if (!third || third->count == 0 || second->count > 2 || first->count + second->count == 0) return std::nullopt;
   DateParts date{.parts = {first->value, second->value, third->value}};
@@ -188,6 +196,22 @@ std::optional<DateParts> take_date(std::string_view& text) {
   date.short_year = third->count <= 2;
   if (first->count == 0) std::swap(date.parts[0], date.parts[1]);
   return date;
+}
+
+std::optional<DateParts> month_as_number(std::string_view cell) {
+  const Digits first = take_digits(cell, 6);
+  const Digits second = take(cell, ".") || take(cell, ",") ? take_digits(cell, 4) : Digits{};
+  int year = 0;
+  int month = 0;
+  if (first.count == 6 && second.count == 0) {
+    year = first.value / 100, month = first.value % 100;
+  } else if (first.count == 4 && second.count <= 2) {
+    year = first.value, month = second.count == 1 ? 10 * second.value : second.value;
+  } else if (first.count <= 2 && second.count == 4) {
+    year = second.value, month = first.value;
+  }
+  if (!cell.empty() || year < 1700 || year >= 2200 || month < 1 || month > 12) return std::nullopt;
+  return DateParts{.parts = {year, month, 1}};
 }
 
 std::optional<int> day_number(int year, int month, int day) {

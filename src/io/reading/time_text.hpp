@@ -19,6 +19,9 @@ struct DateParts {
 /// Takes a date off the front of `text`.
 [[nodiscard]] std::optional<DateParts> take_date(std::string_view& text);
 
+/// A cell that looks like a number and is a month: "202401", "01.2024", or "2024.01", in which "2024.1" is October.
+[[nodiscard]] std::optional<DateParts> month_as_number(std::string_view cell);
+
 /// Days since 1970, if there is such a day.
 [[nodiscard]] std::optional<int> day_number(int year, int month, int day);
 
