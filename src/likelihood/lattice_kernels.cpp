@@ -22,18 +22,19 @@ void normal_rows(const LatticeNormal& normal, std::span<double> laws) {
   const std::size_t points = laws.size() / 4;
   const auto deviations = static_cast<std::size_t>(std::min<double>(8.5 * std::sqrt(normal.variance) + 2, points));
   const std::size_t reach = std::min(hwy::RoundUpTo(deviations, lanes), points / 2);
+  const std::size_t first = points / 2 - reach;
   const auto inverse = hn::Set(d, 1 / normal.variance);
   const auto own_share = hn::Set(d, normal.own_variance / normal.variance);
   const auto stride = hn::Set(d, static_cast<double>(lanes));
   const auto minus_half = hn::Set(d, -0.5);
 
   // From one vector to the next a normal density is multiplied by a ratio that itself falls by a constant factor.
-  auto offset = hn::Iota(d, static_cast<double>(points / 2 - reach)) - hn::Set(d, normal.center);
+  auto offset = hn::Iota(d, static_cast<double>(first)) - hn::Set(d, normal.center);
   auto mass = hn::Set(d, normal.weight / std::sqrt(2 * std::numbers::pi * normal.variance)) *
               hn::Exp(d, minus_half * offset * offset * inverse);
   auto ratio = hn::Exp(d, minus_half * stride * (offset + offset + stride) * inverse);
   const auto fall = hn::Exp(d, hn::Neg(stride * stride * inverse));
-  for (std::size_t i = points / 2 - reach; i < points / 2 + reach; i += lanes) {
+  for (std::size_t i = first; i < first + 2 * reach; i += lanes) {
     const auto pull = offset * inverse;
     const auto widening = mass * hn::MulSub(offset, pull, hn::Set(d, 1)) * own_share;
     double* const at = laws.data() + i;
