@@ -77,7 +77,7 @@ double fitted_rate_beyond(const SideSupport& side, double duration, double magni
   const auto counted = [&](const SizeTail& jumps, double from) {
     return WeightedCount::beyond(jumps, side.exposure, duration, from).rate;
   };
-  if (side.curve.sizes.empty()) return counted(side.jumps, magnitude);
+  if (side.curve.sizes.empty()) return counted(side.without_curve(), magnitude);
   const double end = std::max(magnitude, side.curve.bounded ? side.far : side.curve.sizes.back());
   return side.curve.rate_beyond(magnitude) + counted(side.repeated, magnitude) - counted(side.repeated, end) +
          counted(side.jumps, end);

@@ -9,6 +9,7 @@
 #include "core/require.hpp"
 #include "estimate/counts.hpp"
 #include "estimate/repeats.hpp"
+#include "estimate/shared_steps.hpp"
 #include "estimate/triplet.hpp"
 #include "levykit/likelihood/apparent.hpp"
 #include "levykit/likelihood/increment_fit.hpp"
@@ -23,6 +24,7 @@ constexpr double fewest_moves_to_fit = 100;
 /// Noise multiplies an exponential tail of this scale, in deviations, by exp(1 / (2 scale²)): here 8%.
 constexpr double clear_excess = 2.5;
 constexpr double widest_volatility_range = 25;
+constexpr double least_moving_share = 0.002;
 
 /// The scale of the exponential law with the same median as the jumps' excess over the threshold, in deviations.
 double typical_excess(const std::vector<Jump>& jumps, Threshold threshold) {
@@ -75,19 +77,28 @@ void fit_to_jumps(Estimate& estimate, const Window& window, bool given, double r
     });
   };
 
-  const double step = estimate.duration / estimate.moves;
   if (estimate.rule == Rule::local && estimate.threshold) {
     fit_sides(fit_tempered_stable);
     for (SideSupport& side : support.sides)
       side.exposure = with_noise(support.visibility, threshold.deviations(), side.curve);
-  } else if (estimate.rule == Rule::local && estimate.moves > 0 && estimate.jump_count > 0.002 * estimate.moves &&
-             !given && rounding == 0) {
-    fit_sides(fit_log_spline);
-    if (support.sides[0].curve.sizes.empty() && support.sides[1].curve.sizes.empty()) return;
-    const auto exposures = with_coincidences({support.sides[0].curve, support.sides[1].curve}, step);
-    for (std::size_t side = 0; side < 2; ++side) support.sides[side].exposure = exposures[side];
   }
   fit_sides(fit_log_spline);
+}
+
+void warn_of_listed(Estimate& estimate, int sign) {
+  const SideSupport& side = estimate.support.side(sign);
+  const double repeats = side.repeated.total();
+  if (side.curve.sizes.empty() && side.jumps.total() > 0) {
+    estimate.warnings.push_back(
+        {"few_sizes", fmt::format("The jumps {} have only a few distinct sizes, and so no density. Their rates are "
+                                  "counted, and the model lists them.",
+                                  sign < 0 ? "down" : "up")});
+  } else if (repeats > 0) {
+    estimate.warnings.push_back(
+        {"repeated_sizes", fmt::format("{:.0f} jumps repeat exact sizes, such as {:g}. They are in the rates and the "
+                                       "model, but not in the density.",
+                                       repeats, sign * side.repeated.magnitude_with(repeats / 2))});
+  }
 }
 
 void fit_to_moves(Estimate& estimate, const Piece& piece) {
@@ -120,17 +131,27 @@ void choose_method(Estimate& estimate, const Piece& piece, const EstimateOptions
   estimate.method = options.method == Method::projection ? Method::projection : Method::likelihood;
   const bool diffuses = estimate.threshold && estimate.rule == Rule::local;
   if (options.steps == Steps::coarse) {
-    require(diffuses, "`--steps coarse` fits diffusion and jumps together, and here {}",
-            estimate.rule == Rule::local ? "every move is a jump" : "`--rule` has set the jumps apart");
-    require(estimate.moves >= fewest_moves_to_fit, "`--steps coarse` needs {} moves, and there are {}",
+    require(estimate.rule == Rule::local && estimate.input.kind != Kind::events,
+            "`--steps coarse` fits the law of whole steps, and here {}",
+            estimate.rule == Rule::local ? "each event is one jump" : "`--rule` has set the jumps apart");
+    require(!diffuses || estimate.moves >= fewest_moves_to_fit, "`--steps coarse` needs {} moves, and there are {}",
             fewest_moves_to_fit, estimate.moves);
     return choose(Steps::coarse, "As asked.");
   }
   if (estimate.input.kind == Kind::events) return choose(Steps::fine, "Each event is one jump.");
   if (estimate.method == Method::projection || options.steps == Steps::fine || estimate.rule != Rule::local)
     return choose(Steps::fine, "As asked.");
-  if (!diffuses)
-    return choose(Steps::fine, "The series stands still between jumps, so each move is one, or by chance two.");
+  if (!diffuses) {
+    const double share = estimate.jump_count / estimate.moves;
+    // About half of this share of the moves hold two jumps.
+    if (share < least_moving_share || share * estimate.jump_count < 1)
+      return choose(Steps::fine, "The series stands still between jumps, and two hardly ever share a step.");
+    if (!piece.calendar.regular && share > 0.5)
+      return choose(
+          Steps::fine,
+          "Most rows move, at irregular times, so each is taken as one jump; `--steps coarse` takes it as a sum.");
+    return choose(Steps::coarse, "The series has no diffusion, and a move is the sum of the jumps in its step.");
+  }
   if (estimate.moves < fewest_moves_to_fit) return choose(Steps::fine, "There are too few moves to fit their law.");
   if (piece.totals.tick_sum / estimate.moves >
       0.4 * estimate.support.visibility.size_seen_for(0.5) / threshold.deviations())
@@ -155,9 +176,12 @@ void fit_density(Estimate& estimate, const Piece& piece, const Window& window, b
   Support& support = estimate.support;
   for (SideSupport& side : support.sides) {
     side.exposure = support.visibility;
-    side.curve.bounded = given && estimate.steps == Steps::fine;
+    side.curve.bounded = given;
   }
-  if (estimate.steps == Steps::coarse) {
+  if (has_shared_steps(estimate)) {
+    fit_shared_steps(estimate, window, rounding);
+    for (const int sign : {-1, 1}) warn_of_listed(estimate, sign);
+  } else if (estimate.steps == Steps::coarse) {
     fit_to_moves(estimate, piece);
   } else {
     if (estimate.method == Method::likelihood) fit_to_jumps(estimate, window, given, rounding, threshold);
@@ -168,16 +192,8 @@ void fit_density(Estimate& estimate, const Piece& piece, const Window& window, b
         if (side.jumps.total() == 0 || (!has_few_sizes(side.jumps) && side.repeated.exact.empty())) continue;
         side.repeated = {};
         side.curve.bounded = true;
-        estimate.warnings.push_back(
-            {"few_sizes", fmt::format("The jumps {} have only a few distinct sizes, and so no density. Their rates are "
-                                      "counted, and the model lists them.",
-                                      part.sign < 0 ? "down" : "up")});
       }
-      if (const std::vector<double>& sizes = side.repeated.exact; !sizes.empty())
-        estimate.warnings.push_back(
-            {"repeated_sizes", fmt::format("{} jumps repeat exact sizes, such as {:g}. They are in the rates and the "
-                                           "model, but not in the density.",
-                                           sizes.size(), part.sign * sizes[sizes.size() / 2])});
+      warn_of_listed(estimate, part.sign);
       side.near = std::min(std::max(part.near, support.visibility.size_seen_for(least_seen_share)), part.far);
       side.far = part.far;
     }

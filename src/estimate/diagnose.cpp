@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "estimate/counts.hpp"
+#include "estimate/shared_steps.hpp"
 #include "numerics/pareto_tail.hpp"
 #include "numerics/special.hpp"
 
@@ -16,7 +17,8 @@ namespace {
 /// Counts in three doublings of size give the power of a tempered stable density, free of its tempering.
 std::optional<Interval> activity_index(const Estimate& estimate) {
   const Support& support = estimate.support;
-  const bool coarse = estimate.steps == Steps::coarse;
+  const bool shared = has_shared_steps(estimate);
+  const bool coarse = estimate.steps == Steps::coarse && !shared;
   double start = support.visibility.size_seen_for(0.5);
   for (const SideSupport& side : support.sides)
     start = std::max(start, coarse ? 0 : side.jumps.magnitude_with(0.95 * side.jumps.total()));
@@ -26,9 +28,12 @@ std::optional<Interval> activity_index(const Estimate& estimate) {
     const double size = std::ldexp(start, doubling);
     for (const SideSupport& side : support.sides)
       beyond[doubling] =
-          beyond[doubling] + (coarse ? WeightedCount{.rate = side.curve.rate_beyond(size)}
-                                     : WeightedCount::beyond(side.jumps, side.exposure, estimate.duration, size));
+          beyond[doubling] +
+          (coarse || shared ? WeightedCount::plain(side.curve.rate_beyond(size) * estimate.duration, estimate.duration)
+                            : WeightedCount::beyond(side.jumps, side.exposure, estimate.duration, size));
   }
+  // A small jump shows only in a step with no larger one.
+  const double hiding = shared ? std::exp(std::min(beyond[0].count / estimate.moves, 100.0)) : 1;
   constexpr std::array<double, 3> factors{2, -3, 1};
   double index = 0;
   double variance = 0;
@@ -41,10 +46,10 @@ std::optional<Interval> activity_index(const Estimate& estimate) {
   // Jumps within a step's diffusion are seen only through the prior, which says nothing of the index.
   const double margin = coarse ? HUGE_VAL
                                : numerics::normal_95 *
-                                     std::sqrt(variance * support.clustering.shape_dispersion + 0.05 * 0.05) /
+                                     std::sqrt(variance * hiding * support.clustering.shape_dispersion + 0.05 * 0.05) /
                                      std::numbers::ln2;
   const auto held = [](double value) { return std::clamp(value, 0.0, 2.0); };
-  return Interval{held(index), held(index - margin), held(index + margin)};
+  return Interval{held(index), held(held(index) - margin), held(held(index) + margin)};
 }
 
 std::optional<TailFit> tail_fit(const SizeTail& jumps, int sign, double least, double dispersion) {

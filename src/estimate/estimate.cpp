@@ -135,12 +135,15 @@ Estimate estimate(Summary summary, const EstimateOptions& options) {
     const double steady = sample.visibility.size_seen_for(0.9);
     const bool enough =
         result.support.sides[0].jumps.beyond(steady) + result.support.sides[1].jumps.beyond(steady) >= 20;
-    result.support.clustering = estimation::measure_clustering(result, enough ? steady : 0);
-    result.diagnostics.halves = estimation::compare_halves(result, enough ? steady : 0);
+    // Of jumps tied at the end of a list that is cut short, only those from some stretches are in it.
+    const double least = std::max(enough ? steady : 0, piece.listed_from * (1 + 1e-9));
+    result.support.clustering = estimation::measure_clustering(result, least);
+    result.diagnostics.halves = estimation::compare_halves(result, least);
   }
   estimation::choose_method(result, piece, options, threshold);
 
-  Window window = window_around(sample, result.support.sides[0].jumps, result.support.sides[1].jumps);
+  const Window around = window_around(sample, result.support.sides[0].jumps, result.support.sides[1].jumps);
+  Window window = around;
   if (options.window) {
     std::vector<Warning> unused;
     const Window asked = window_between((*options.window)[0], (*options.window)[1]);
@@ -161,7 +164,8 @@ Estimate estimate(Summary summary, const EstimateOptions& options) {
     refuse("`--window` is empty: none of the {} jumps found is from {} to {}. Widen it, or leave it out",
            result.jump_count, (*options.window)[0], (*options.window)[1]);
 
-  estimation::fit_density(result, piece, window, options.window.has_value(), sample.rounding, threshold);
+  const bool given = options.window && result.steps == Steps::fine;
+  estimation::fit_density(result, piece, given ? window : around, given, sample.rounding, threshold);
   result.model = estimation::whole_triplet(result, piece);
   result.rates = estimation::rate_table(result);
   result.curve = estimation::curve_table(result);

@@ -4,6 +4,7 @@
 
 #include "core/require.hpp"
 #include "estimate/counts.hpp"
+#include "estimate/shared_steps.hpp"
 
 namespace levykit {
 namespace {
@@ -90,7 +91,8 @@ Band Estimate::band(std::span<const double> sizes) const {
       // The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
       const double error = 1.1 * curve.interpolate(curve.errors, magnitude);
       const double factor = std::exp(std::min(multiple * std::sqrt(error * error + common), 300.0));
-      band.lower[i] = curve.doubtful || magnitude > curve.sizes.back() ? 0 : densities[i] / factor;
+      const bool hidden = steps == Steps::coarse && magnitude < side.near;
+      band.lower[i] = curve.doubtful || hidden || magnitude > curve.sizes.back() ? 0 : densities[i] / factor;
       band.upper[i] = curve.density(std::min(magnitude, curve.sizes.back())) * factor;
       // Past the largest jump the errors of the log are too wide to use, and the empty stretch bounds the density
       // better.
@@ -117,9 +119,11 @@ Rate Estimate::jump_rate(double size) const {
       magnitude < least_seen && (method == Method::likelihood || !support.visibility.thresholds.empty());
 
   const WeightedCount found = found_beyond(std::max(magnitude, unseen ? least_seen : 0));
-  Rate rate = fitted_to_moves ? fitted_rate(*this, size, side.jumps.beyond(magnitude))
-                              : found.interval(support.clustering.variance_at(magnitude));
-  if (method == Method::likelihood && !fitted_to_moves) {
+  const bool shared = estimation::has_shared_steps(*this) && side.far > 0;
+  Rate rate = shared            ? estimation::shared_step_rate(*this, size)
+              : fitted_to_moves ? fitted_rate(*this, size, side.jumps.beyond(magnitude))
+                                : found.interval(support.clustering.variance_at(magnitude));
+  if (method == Method::likelihood && !fitted_to_moves && !shared) {
     // The interval rests on the count, which smoothing cannot bias; the value is the smooth curve's.
     const bool within =
         !side.curve.bounded || (!side.curve.sizes.empty() && magnitude >= side.near && magnitude <= side.far);
@@ -127,6 +131,7 @@ Rate Estimate::jump_rate(double size) const {
     rate.lower = std::min(rate.lower, rate.value);
     rate.upper = std::max(rate.upper, rate.value);
   }
+  if (unseen && fitted_to_moves) rate.lower = std::min(rate.lower, jump_rate(std::copysign(least_seen, size)).lower);
   if (unseen) rate.upper = HUGE_VAL;
   rate.extrapolated = unseen || (rate.value > 0 && magnitude > side.far && rate.count == 0);
   return rate;

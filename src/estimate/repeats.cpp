@@ -49,8 +49,7 @@ Parted part_repeats(const SizeTail& jumps) {
   return {SizeTail::of(all, 1)};
 }
 
-bool has_few_sizes(const SizeTail& jumps) {
-  constexpr std::size_t most = 4;
+bool has_few_sizes(const SizeTail& jumps, std::size_t most) {
   std::size_t distinct = (jumps.edges.size() + 1) / 2;
   for (auto size = jumps.exact.begin(); size != jumps.exact.end() && distinct <= most; ++distinct)
     size = end_of_run(size, jumps.exact);

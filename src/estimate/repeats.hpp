@@ -14,7 +14,7 @@ struct Parted {
 [[nodiscard]] Parted part_repeats(const SizeTail& jumps);
 
 /// True if the jumps have just a few sizes, each of them many times, as counts do.
-[[nodiscard]] bool has_few_sizes(const SizeTail& jumps);
+[[nodiscard]] bool has_few_sizes(const SizeTail& jumps, std::size_t most = 4);
 
 /// True if the largest sizes crowd up to a limit, where a tail would thin out.
 [[nodiscard]] bool ends_abruptly(const SizeTail& jumps, double rounding);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "estimate/counts.hpp"
+#include "estimate/shared_steps.hpp"
 #include "numerics/special.hpp"
 
 namespace levykit::estimation {
@@ -105,12 +106,15 @@ Model whole_triplet(const Estimate& estimate, const Piece& piece) {
   for (const int sign : {-1, 1}) {
     const SideSupport& side = support.side(sign);
     const DensityCurve& curve = side.curve;
-    if (estimate.steps == Steps::coarse) break;
-    if (curve.bounded)
-      outside.add(side.jumps, sign, 0, curve.sizes.empty() ? 0 : std::nextafter(curve.sizes.front(), 0), duration);
-    if (!curve.sizes.empty())
-      outside.add(side.repeated, sign, std::nextafter(curve.sizes.front(), 0), curve.sizes.back(), duration);
-    outside.add(side.jumps, sign, curve.sizes.empty() ? 0 : curve.sizes.back(), HUGE_VAL, duration);
+    if (estimate.steps == Steps::coarse && estimate.threshold) break;
+    if (curve.sizes.empty()) {
+      outside.add(side.without_curve(), sign, 0, HUGE_VAL, duration);
+      continue;
+    }
+    if (curve.bounded) outside.add(side.jumps, sign, 0, std::nextafter(curve.sizes.front(), 0), duration);
+    outside.add(side.repeated, sign, curve.bounded ? std::nextafter(curve.sizes.front(), 0) : 0, curve.sizes.back(),
+                duration);
+    outside.add(side.jumps, sign, curve.sizes.back(), HUGE_VAL, duration);
   }
   const double outside_mean = outside.mean();
   const JumpSample closed = closed_moves(piece);
@@ -122,9 +126,14 @@ Model whole_triplet(const Estimate& estimate, const Piece& piece) {
   const double open_mean = estimate.drift - piece.totals.closed_sum / duration - outside_mean;
   Model model = Model::tabulated(table_of(down), table_of(up), estimate.volatility,
                                  only_up ? std::nullopt : std::optional(open_mean));
-  if (!only_up && (is_heavy(down) || is_heavy(up))) {
+  const bool has_mean = std::isfinite(model.mean());
+  if (has_shared_steps(estimate)) {
+    // The model stands still between jumps, as the series does.
+    const double reach = has_mean ? HUGE_VAL : 1;
+    model = model.with(0, support.center * estimate.moves / duration + model.moment(Side::up, 1, 0, reach) -
+                              model.moment(Side::down, 1, 0, reach));
+  } else if (!only_up && (is_heavy(down) || is_heavy(up))) {
     // The sample's mean is then no guide. The drift is set so that the moves between jumps are as they were.
-    const bool has_mean = std::isfinite(model.mean());
     double drift = estimate.drift - piece.totals.closed_sum / duration;
     for (const Side side : {Side::down, Side::up}) {
       const SideSupport& own = support.side(sign_of(side));

@@ -9,10 +9,8 @@
 namespace levykit::likelihood {
 namespace {
 
-constexpr std::size_t cell_count = 256;
-
 /// Edges evenly spaced in a blend of log |x| and its root, which resolves both ends of a wide window.
-std::vector<double> blended_edges(double near, double far) {
+std::vector<double> blended_edges(double near, double far, std::size_t cell_count) {
   const double logs = std::log(far / near);
   const double roots = std::expm1(logs / 2);
   std::vector<double> edges{near};
@@ -20,8 +18,8 @@ std::vector<double> blended_edges(double near, double far) {
   for (std::size_t i = 1; i < cell_count; ++i) {
     for (int newton = 0; newton < 2; ++newton) {
       const double root = std::exp(y / 2);
-      y -=
-          (y / logs + (root - 1) / roots - 2.0 * static_cast<double>(i) / cell_count) / (1 / logs + root / (2 * roots));
+      y -= (y / logs + (root - 1) / roots - 2.0 * static_cast<double>(i) / static_cast<double>(cell_count)) /
+           (1 / logs + root / (2 * roots));
     }
     edges.push_back(near * std::exp(y));
   }
@@ -42,7 +40,7 @@ void snap(std::vector<double>& edges, double step) {
 
 }  // namespace
 
-JumpCells::JumpCells(const SideJumps& jumps) {
+JumpCells::JumpCells(const SideJumps& jumps, std::size_t cell_count) {
   const SizeTail& tail = jumps.tail;
   double near = jumps.window.near;
   double far = jumps.window.far;
@@ -54,7 +52,7 @@ JumpCells::JumpCells(const SideJumps& jumps) {
     near = std::max((std::ceil(near / jumps.rounding - 1e-6) - 0.5) * jumps.rounding, near / 2);
     far = std::max((std::floor(far / jumps.rounding + 1e-6) + 0.5) * jumps.rounding, 1.001 * near);
   }
-  edges = blended_edges(near, far);
+  edges = blended_edges(near, far, cell_count);
   if (jumps.rounding > 0) snap(edges, jumps.rounding);
 
   const std::size_t size = edges.size() - 1;
@@ -68,6 +66,8 @@ JumpCells::JumpCells(const SideJumps& jumps) {
     const double seen = std::max(jumps.visibility.mean(edges[i], edges[i + 1]), 1e-9);
     exposure += offsets[i] = seen * (edges[i + 1] - edges[i]) / sizes[i];
   }
+  weights = counts;
+  for (double& weight : weights) weight += spread_weight / static_cast<double>(size);
   // With all coefficients 0 the density is even in log |x|, and gives the count that was seen.
   const double level = std::max(total, 0.5) / exposure;
   for (std::size_t i = 0; i < size; ++i) {

@@ -88,16 +88,10 @@ class Design {
   std::size_t waves_ = 0;
 };
 
-std::vector<double> data_weights(const JumpCells& cells) {
-  // Two jumps' worth, spread over the window, give a scale where there are few or they are tied.
-  std::vector<double> weights = cells.counts;
-  for (double& weight : weights) weight += 2.0 / static_cast<double>(weights.size());
-  return weights;
-}
-
 class Search {
  public:
-  explicit Search(const SideJumps& jumps) : cells_(jumps), basis_(cells_.sizes, data_weights(cells_)), jumps_(jumps) {
+  Search(const JumpCells& cells, const SideJumps& jumps)
+      : cells_(cells), basis_(cells_.sizes, cells_.weights), jumps_(jumps) {
     Design design(basis_, {});
     candidates_.push_back(fit(design, {}, {}));
   }
@@ -112,7 +106,8 @@ class Search {
         if (from == &smooth && &smooth == plain) break;
         Design design(basis_, from->form);
         static_cast<void>(design.prior(from->form.degrees, cells_.total));
-        for (const auto& [feature, log_gain] : propose(cells_.counts, from->means, design.columns(), from->fit)) {
+        const std::vector<double> expected = cells_.expected_counts(from->means);
+        for (const auto& [feature, log_gain] : propose(cells_.counts, expected, design.columns(), from->fit)) {
           // The test is rough: a smooth fit has already bent towards a feature, and a plain one may be far off.
           const bool promising = log_gain > -2.0 && 1.5 * log_gain + from->log_evidence > smooth.log_evidence - 6;
           if (promising && std::ranges::count(tried, feature) == 0)
@@ -224,7 +219,7 @@ class Search {
 
   void sharpen_steps(const std::vector<double>& shares, DensityCurve& curve) const;
 
-  JumpCells cells_;
+  const JumpCells& cells_;
   SplineBasis basis_;
   const SideJumps& jumps_;
   std::deque<Candidate> candidates_;
@@ -258,9 +253,13 @@ DensityCurve Search::average() const {
   std::vector<std::size_t> order(shares.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, {}, [&](std::size_t i) { return candidates_[i].fit.parameters.size(); });
-  std::vector<double> mean(length);
-  std::vector<double> squares(length);
-  std::vector<double> within(length);
+  // Where counts cannot give the rates' errors, the log rate from each cell up is averaged too, after the log
+  // densities.
+  const std::size_t outputs = cells_.counts_jumps() ? length : 2 * length;
+  std::vector<double> mean(outputs);
+  std::vector<double> squares(outputs);
+  std::vector<double> within(outputs);
+  std::vector<double> beyond(length);
   std::vector<double> values(length);
   double degrees = 0;
   double passed = 0;
@@ -273,9 +272,13 @@ DensityCurve Search::average() const {
     if (share < 1e-4 && stands_for == 0) continue;
     const Candidate& candidate = candidates_[index];
     values = candidate.means;
+    if (outputs > length) {
+      std::partial_sum(values.rbegin(), values.rend(), beyond.rbegin());
+      values.insert(values.end(), beyond.begin(), beyond.end());
+    }
     numerics::log_in_place(values);
     used += share;
-    for (std::size_t i = 0; i < length; ++i) {
+    for (std::size_t i = 0; i < outputs; ++i) {
       mean[i] += share * values[i];
       squares[i] += share * values[i] * values[i];
     }
@@ -283,11 +286,17 @@ DensityCurve Search::average() const {
     Design design(basis_, candidate.form);
     const std::size_t count = design.prior(candidate.form.degrees, 1).precision.size();
     const std::vector<double> whitening = candidate.fit.curvature.inverse_factor();
+    const std::vector<double> expected = cells_.expected_counts(candidate.means);
     for (std::size_t k = 0; k < count; ++k) {
       numerics::combine({design.columns(), k + 1, length}, whitening.data() + k * count, values.data());
       for (std::size_t i = 0; i < length; ++i) {
         within[i] += stands_for * values[i] * values[i];
-        degrees += stands_for * values[i] * values[i] * candidate.means[i];
+        degrees += stands_for * values[i] * values[i] * std::min(candidate.means[i], expected[i]);
+      }
+      double change = 0;
+      for (std::size_t i = outputs - length; i-- > 0;) {
+        change += values[i] * candidate.means[i];
+        within[length + i] += stands_for * std::pow(change / beyond[i], 2);
       }
     }
   }
@@ -296,11 +305,16 @@ DensityCurve Search::average() const {
                      .log_densities = {0},
                      .errors = {0},
                      .bounded = jumps_.bounded,
-                     .degrees = degrees};
+                     .degrees = std::min(degrees, static_cast<double>(SplineBasis::most_waves))};
+  for (double& value : mean) value /= used;
+  const auto error = [&](std::size_t i) {
+    return std::sqrt(within[i] + std::max(squares[i] / used - mean[i] * mean[i], 0.0));
+  };
+  for (std::size_t knot = 0; knot < length + 2 && outputs > length; ++knot)
+    curve.rate_errors.push_back(error(length + std::clamp<std::size_t>(knot, 1, length) - 1));
   for (std::size_t i = 0; i < length; ++i) {
-    mean[i] /= used;
     curve.sizes.push_back(cells_.sizes[i]);
-    curve.errors.push_back(std::sqrt(within[i] + std::max(squares[i] / used - mean[i] * mean[i], 0.0)));
+    curve.errors.push_back(error(i));
     curve.log_densities.push_back(mean[i] - cells_.offsets[i] + cells_.shifts[i]);
   }
   // The ends go on from the two nearest cells.
@@ -315,20 +329,27 @@ DensityCurve Search::average() const {
   curve.log_densities.push_back(extend(cells_.edges.back(), length, length - 1));
   curve.sizes.push_back(cells_.edges.back());
   curve.errors.push_back(curve.errors.back());
-  sharpen_steps(shares, curve);
+  if (cells_.counts_jumps()) sharpen_steps(shares, curve);
   curve.complete(jumps_.window.far, jumps_.duration);
   return curve;
 }
 
 }  // namespace
-}  // namespace likelihood
 
-DensityCurve fit_log_spline(const SideJumps& jumps) {
-  likelihood::Search search(jumps);
-  search.add_smooth_and_local_terms();
+DensityCurve fit_to_cells(const JumpCells& cells, const SideJumps& jumps, Terms terms) {
+  Search search(cells, jumps);
+  if (terms == Terms::all) search.add_smooth_and_local_terms();
   return search.average();
 }
 
-DensityCurve fit_tempered_stable(const SideJumps& jumps) { return likelihood::Search(jumps).average(); }
+}  // namespace likelihood
+
+DensityCurve fit_log_spline(const SideJumps& jumps) {
+  return likelihood::fit_to_cells(likelihood::JumpCells(jumps), jumps, likelihood::Terms::all);
+}
+
+DensityCurve fit_tempered_stable(const SideJumps& jumps) {
+  return likelihood::fit_to_cells(likelihood::JumpCells(jumps), jumps, likelihood::Terms::tempered_stable);
+}
 
 }  // namespace levykit

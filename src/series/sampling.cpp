@@ -61,6 +61,37 @@ Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
   return share >= 0.45 ? Zeros::between_jumps : Zeros::ordinary;
 }
 
+/// The least or greatest move, if the moves pile up against it as sums of jumps of one sign do. Diffusion cannot do
+/// that.
+std::optional<double> floor_of(const Look& look, bool regular) {
+  constexpr std::size_t fewest_moves = 100;
+  const std::vector<double>& sizes = look.sizes;
+  if (sizes.empty()) return std::nullopt;
+  const auto [least, most] = std::ranges::minmax(sizes);
+  const auto count_at = [&](double size) {
+    return std::ranges::count_if(sizes, [&](double move) { return Center{size}.taken_off(move, 1) == 0; });
+  };
+  // Moves on a grid, or clipped, repeat at the other end or next to it too.
+  for (const auto& [end, other] : {std::pair{least, most}, {most, least}}) {
+    const auto count = count_at(end);
+    if (end == 0 && (count >= 5 || 20 * count > std::ssize(sizes))) return 0;
+    if (20 * count <= std::ssize(sizes) || count < 10) continue;
+    double next = other;
+    for (const double size : sizes)
+      if (Center{end}.taken_off(size, 1) != 0 && std::abs(size - end) < std::abs(next - end)) next = size;
+    if (10 * std::max(count_at(next), count_at(other)) < count && least < 0 && most > 0) return end;
+  }
+  if (sizes.size() < fewest_moves || (least < 0 && most > 0)) return std::nullopt;
+  const double median = typical_size(sizes, 0.5);
+  if (!(4 * typical_size(sizes, 0.02) < median)) return std::nullopt;
+  // A drift that changes slowly gives such moves too, as do waits that vary.
+  Regression runs;
+  for (std::size_t i = 1; i < sizes.size(); ++i)
+    runs.add(std::abs(sizes[i - 1]) > median ? 1 : 0, std::abs(sizes[i]) > median ? 1 : 0);
+  if (runs.correlation() > 0.5 || (!regular && growth_exponent(sizes, look.waits, 0.25) > 0.5)) return std::nullopt;
+  return 0;
+}
+
 /// The median move, if it is clearly not 0. It is per wait, unless the moves plainly take no notice of their waits.
 Center center_of(const std::vector<double>& sizes, const std::vector<double>& waits) {
   const auto balance = std::ranges::count_if(sizes, [](double size) { return size > 0; }) -
@@ -114,10 +145,11 @@ Sampling::Sampling(const Rows& given, const SummaryOptions& options) : rows(give
 
   Look look(rows, calendar);
   if (options.rule == Rule::local) {
-    center = center_of(look.sizes, look.waits);
+    const std::optional<double> floor = floor_of(look, calendar.regular);
+    center = floor ? Center{*floor, false} : center_of(look.sizes, look.waits);
     for (std::size_t i = 0; i < look.sizes.size(); ++i) look.sizes[i] = center.taken_off(look.sizes[i], look.waits[i]);
     tick = coarse_tick(look.changes);
-    const Zeros zeros = meaning_of_zeros(look.sizes, tick > 0);
+    const Zeros zeros = floor ? Zeros::between_jumps : meaning_of_zeros(look.sizes, tick > 0);
     pure_jump = zeros == Zeros::between_jumps;
     if (zeros == Zeros::stale && center.size == 0) {
       // The rows on both sides of a break stay, so that the move across it is still its own, and no run of

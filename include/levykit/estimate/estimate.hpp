@@ -36,10 +36,9 @@ struct EstimateOptions {
               "The sizes over which to estimate the density: low,high (default: those that the data shows)"),
         field("method", &E::method,
               "likelihood, which auto picks: the penalized log-spline; projection: the paper's estimator"),
-        field(
-            "steps", &E::steps,
-            "For the likelihood. fine: fit the moves beyond the threshold as jumps; coarse: fit all moves through the "
-            "characteristic function; auto: fine if jumps stand well clear of the threshold"),
+        field("steps", &E::steps,
+              "For the likelihood. fine: fit the moves beyond the threshold as jumps; coarse: fit the law of all "
+              "moves; auto: fine if jumps stand well clear of the threshold and of each other"),
         field("projection", &E::projection, "The projection estimator")};
   }
 };

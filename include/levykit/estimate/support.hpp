@@ -18,6 +18,9 @@ struct SideSupport {
   double near = 0;       ///< The data shows the magnitudes from here,
   double far = 0;        ///< to here.
 
+  /// The jumps that are counted where there is no curve. Those that share steps are sorted out into `repeated`.
+  [[nodiscard]] const SizeTail& without_curve() const { return repeated.total() > 0 ? repeated : jumps; }
+
   static constexpr auto fields() {
     using S = SideSupport;
     return std::tuple{hidden_field("curve", &S::curve),
