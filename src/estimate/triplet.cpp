@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "estimate/counts.hpp"
-#include "estimate/shared_steps.hpp"
 #include "numerics/special.hpp"
 
 namespace levykit::estimation {
@@ -127,7 +126,7 @@ Model whole_triplet(const Estimate& estimate, const Piece& piece) {
   Model model = Model::tabulated(table_of(down), table_of(up), estimate.volatility,
                                  only_up ? std::nullopt : std::optional(open_mean));
   const bool has_mean = std::isfinite(model.mean());
-  if (has_shared_steps(estimate)) {
+  if (!estimate.threshold && estimate.rule == Rule::local && estimate.input.kind != Kind::events) {
     // The model stands still between jumps, as the series does.
     const double reach = has_mean ? HUGE_VAL : 1;
     model = model.with(0, support.center * estimate.moves / duration + model.moment(Side::up, 1, 0, reach) -

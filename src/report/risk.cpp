@@ -34,9 +34,11 @@ class Layout {
       return out + labelled("Volatility", fmt::format("{} for the next step, {} a step in the long run; the law is {}",
                                                       size(*risk_.volatility), size(*risk_.long_run_volatility),
                                                       risk_.model.family()));
-    return is_events_ ? out
-                      : out + labelled("Step", fmt::format("{} of the model's unit of time; `--step` sets it",
-                                                           figure(risk_.step)));
+    if (is_events_) return out;
+    if (risk_.input)
+      return out +
+             labelled("Law", "sums of jumps at a steady rate, since the series moves one way and has no diffusion");
+    return out + labelled("Step", fmt::format("{} of the model's unit of time; `--step` sets it", figure(risk_.step)));
   }
 
   [[nodiscard]] std::string measures() const {

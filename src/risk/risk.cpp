@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
 #include "core/require.hpp"
 #include "levykit/fit/fit.hpp"
@@ -16,6 +17,7 @@ namespace {
 constexpr std::size_t longest_list = 100;
 constexpr double most_steps = 10'000;
 constexpr std::size_t fewest_events = 20;
+constexpr std::size_t fewest_totals = 100;
 constexpr std::size_t stretches = 16;
 
 RiskOptions checked(RiskOptions options, bool is_series) {
@@ -74,7 +76,8 @@ std::vector<std::uint8_t> stretches_of(const Increments& events) {
 
 /// The rows of a Hadamard matrix pick balanced halves of the stretches (McCarthy 1969). An estimate from half differs
 /// from the whole's as that does from the truth, also if events cluster or the estimator is not smooth.
-std::vector<Model> half_sample_models(const Increments& events, const RiskOptions& options) {
+std::vector<Model> half_sample_models(const Increments& events,
+                                      const std::function<Model(const std::vector<double>&)>& model_of) {
   const std::vector<std::uint8_t> places = stretches_of(events);
   std::vector<Model> models(stretches - 1);
   numerics::parallel_for(
@@ -84,8 +87,7 @@ std::vector<Model> half_sample_models(const Increments& events, const RiskOption
         for (std::size_t i = 0; i < places.size(); ++i)
           if (std::popcount((half + 1) & places[i]) % 2 == static_cast<int>(half % 2)) kept.push_back(events.sizes[i]);
         try {
-          models[half] = model_of_events({.values = kept}, {.kind = Kind::events, .duration = events.duration / 2},
-                                         kept, places.size(), options);
+          models[half] = model_of(kept);
         } catch (const InputError&) {
           // Too few events to fit: they stand for themselves.
           models[half] = Model::listed(kept, std::vector(kept.size(), 2 / events.duration));
@@ -100,7 +102,28 @@ Risk event_risk(const Observations& observations, const Increments& events, Risk
           fewest_events);
   if (!options.side) options.side = std::ranges::min(events.sizes) > 0 ? Side::up : Side::down;
   const Model model = model_of_events(observations, options.series, events.sizes, events.sizes.size(), options);
-  return forecasting::model_risk(model, half_sample_models(events, options), 1, options);
+  const auto of_half = [&](const std::vector<double>& kept) {
+    return model_of_events({.values = kept}, {.kind = Kind::events, .duration = events.duration / 2}, kept,
+                           events.sizes.size(), options);
+  };
+  return forecasting::model_risk(model, half_sample_models(events, of_half), 1, options);
+}
+
+/// Totals of claims move one way, by jumps alone. A law that is scaled by volatility would move both ways.
+Risk risk_of_moves(const Increments& moves, RiskOptions options) {
+  const std::size_t moved = moves.sizes.size() - std::ranges::count(moves.sizes, 0.0);
+  if (moves.sizes.size() < fewest_totals || moved < fewest_events) return forecasting::series_risk(moves, options);
+  const auto [least, most] = std::ranges::minmax(moves.sizes);
+  if ((least < 0) == (most > 0)) return forecasting::series_risk(moves, options);
+  const auto estimate_of = [&](const std::vector<double>& sizes) {
+    return estimate({.values = sizes}, {.data = {.series = {.kind = Kind::increments, .step = moves.step()}}});
+  };
+  const Estimate whole = estimate_of(moves.sizes);
+  if (whole.threshold) return forecasting::series_risk(moves, options);
+  if (!options.side) options.side = most > 0 ? Side::up : Side::down;
+  if (options.family || options.backtest) return forecasting::series_risk(moves, options);
+  const auto of_half = [&](const std::vector<double>& kept) { return estimate_of(kept).model; };
+  return forecasting::model_risk(whole.model, half_sample_models(moves, of_half), moves.step(), options);
 }
 
 }  // namespace
@@ -109,8 +132,7 @@ Risk risk(const Observations& observations, const RiskOptions& options) {
   const bool is_series = options.series.kind != Kind::events;
   const RiskOptions settled = checked(options, is_series);
   Increments increments = increments_of(observations, options.series);
-  Risk result =
-      is_series ? forecasting::series_risk(increments, settled) : event_risk(observations, increments, settled);
+  Risk result = is_series ? risk_of_moves(increments, settled) : event_risk(observations, increments, settled);
   result.input = std::move(increments.input);
   result.warnings.insert(result.warnings.begin(), increments.warnings.begin(), increments.warnings.end());
   return finished(std::move(result));

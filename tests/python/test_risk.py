@@ -188,3 +188,15 @@ def test_sizes_that_stop_at_a_limit_get_no_tail():
     capped = np.minimum(rng.lognormal(size=5000), 10)
     above_the_limit = lk.risk(capped, kind="events", duration=10, layer=(10.1, 100))
     assert above_the_limit.expected[0].layer.value == 0
+
+
+def test_daily_totals_of_claims_have_the_quantiles_of_their_compound_law():
+    rng = np.random.default_rng(21)
+    totals = rng.gamma(rng.poisson(1.4, 8000))
+    result = lk.risk(totals, kind="increments", horizon=[1, 10])
+    counts = np.arange(1, 80)
+    for row in result.measures:
+        beyond = stats.poisson.pmf(counts, 1.4 * row.horizon) @ stats.gamma.sf(row.var.value, counts)
+        assert beyond == pytest.approx(0.01, rel=0.25)
+    assert result.side == "up" and result.var.lower < result.var.value < result.var.upper
+    assert lk.risk(totals, kind="increments", side="down").var.value < 1e-6

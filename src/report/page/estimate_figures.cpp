@@ -6,6 +6,7 @@
 #include <cmath>
 #include <map>
 
+#include "estimate/shared_steps.hpp"
 #include "report/page/parts.hpp"
 #include "report/text_layout.hpp"
 
@@ -73,7 +74,7 @@ Figure moves_figure(const Estimate& estimate, const std::vector<TracePoint>& tra
   }
   const std::vector<Jump> largest = largest_jumps(estimate, most_jumps_drawn);
   const bool is_cut = static_cast<double>(largest.size()) < estimate.jump_count;
-  const std::string noun = events ? "events" : "jumps";
+  const std::string noun = found_noun(estimate);
   Curve jumps{is_cut ? fmt::format("The {} largest {}", report::figure(static_cast<double>(largest.size())), noun)
                      : capitalized(noun),
               points, events ? colour::blue : colour::red};
@@ -143,6 +144,11 @@ void share_limits(std::vector<Figure>& figures, std::vector<double> numbers) {
 
 }  // namespace
 
+std::string found_noun(const Estimate& estimate) {
+  if (estimate.input.kind == Kind::events) return "events";
+  return estimation::has_shared_steps(estimate) ? "moves" : "jumps";
+}
+
 std::vector<Jump> largest_jumps(const Estimate& estimate, std::size_t count) {
   std::vector<Jump> largest(std::min(count, estimate.jumps.size()));
   std::partial_sort_copy(estimate.jumps.begin(), estimate.jumps.end(), largest.begin(), largest.end(),
@@ -202,7 +208,7 @@ std::vector<Figure> return_period_figures(const Estimate& estimate) {
     Curve limits{"95% interval", band, colour::blue};
     Curve jumps{events ? "Estimate" : "Jumps", Curve::Style::line, colour::blue};
     Curve moves{"All moves", dashed, colour::teal};
-    Curve observed{events ? "Observed" : "Jumps observed", points, colour::ink};
+    Curve observed{events ? "Observed" : capitalized(found_noun(estimate)) + " observed", points, colour::ink};
     for (std::size_t i = 0; i < curve.size(); ++i) {
       const CurvePoint& point = curve[i];
       const Interval period = estimate.jump_rate(sign_of(side) * point.size).return_period();

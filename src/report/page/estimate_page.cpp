@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "estimate/shared_steps.hpp"
 #include "levykit/report/audit.hpp"
 #include "levykit/report/estimate.hpp"
 #include "report/page/estimate_figures.hpp"
@@ -46,6 +47,9 @@ std::string count_sentence(const Estimate& estimate) {
   if (estimate.input.kind == Kind::events)
     return fmt::format("There were {} events in {}, or {}.", count, duration, rate);
   if (!estimate.diagnostics.has_jumps) return fmt::format("In {}, this series shows no clear sign of jumps.", duration);
+  if (estimation::has_shared_steps(estimate))
+    return fmt::format("In {}, this series moved in {} of its {} steps, each time by one jump or more.", duration,
+                       count, figure(estimate.moves));
   if (!estimate.threshold) return fmt::format("In {}, this series jumped {} times, or {}.", duration, count, rate);
   return fmt::format("In {}, {} of this series' moves stood out as jumps, or {}.", duration, count, rate);
 }
@@ -83,9 +87,10 @@ std::string last_sentence(const Estimate& estimate) {
 
 std::vector<Headline> headlines_of(const Estimate& estimate) {
   const bool events = estimate.input.kind == Kind::events;
-  std::vector<Headline> headlines{{events                           ? "Events"
-                                   : estimate.diagnostics.has_jumps ? "Jumps found"
-                                                                    : "Moves past the threshold",
+  std::vector<Headline> headlines{{events                                   ? "Events"
+                                   : estimation::has_shared_steps(estimate) ? "Steps with jumps"
+                                   : estimate.diagnostics.has_jumps         ? "Jumps found"
+                                                                            : "Moves past the threshold",
                                    figure(estimate.jump_count), "in " + time_text(estimate, estimate.duration)}};
   for (const Side side : {Side::down, Side::up})
     if (const RateRow* row = telling_row(estimate, side))
@@ -154,8 +159,10 @@ Page page(const Estimate& estimate) {
        report::density_figures(estimate)});
   add({"Return periods",
        events ? "The mean time between events beyond each size."
-              : "The mean time between jumps beyond each size. A large move in a turbulent spell is no jump, so the "
-                "time between moves of any cause is shown too.",
+       : estimation::has_shared_steps(estimate)
+           ? "The mean time between single jumps beyond each size, and between moves, which are their sums."
+           : "The mean time between jumps beyond each size. A large move in a turbulent spell is no jump, so the "
+             "time between moves of any cause is shown too.",
        report::return_period_figures(estimate), report::tables_of(summary)});
   add({.title = "Findings and diagnostics", .tables = {report::facts_of(summary)}});
   Section grounds{"What the result rests on", "", report::criterion_figures(estimate), {sensitivity_table(estimate)}};
@@ -163,7 +170,7 @@ Page page(const Estimate& estimate) {
   if (!estimate.diagnostics.sensitivity.empty())
     grounds.text += "A rate that can be trusted moves little with the threshold and the sampling step.";
   add(std::move(grounds));
-  add({.title = events ? "The largest events" : "The largest jumps", .tables = {jump_table(estimate)}});
+  add({.title = "The largest " + report::found_noun(estimate), .tables = {jump_table(estimate)}});
   add(report::audit_section(estimate.input));
   return page;
 }
