@@ -46,6 +46,10 @@ def daily_returns(rng: Generator, n: int) -> Any:
     return volatility * rng.normal(size=n) + (rng.random(n) < 0.1) * rng.laplace(-0.003, 0.012, n)
 
 
+def claim_totals(rng: Generator, n: int) -> Any:
+    return sums(rng, n, 1.2, lambda count: rng.weibull(0.7, count))
+
+
 def bars(rng: Generator, n: int) -> pl.DataFrame:
     times = np.datetime64("2022-03-01", "ms") + np.arange(n) * np.timedelta64(15, "s")
     return pl.DataFrame({"time": times, "close": fine_prices(rng, n).round(5), "volume": rng.integers(1, 5000, n)})
@@ -145,6 +149,7 @@ JOBS = [
     prices("prices"),
     prices("levels, projection", kind="levels", method="projection"),
     Job("daily increments", "estimate", DAYS, daily_returns, DAILY, ("jumpdiff", jumpdiff_rate)),
+    Job("daily claim totals", "estimate", DAYS, claim_totals, DAILY),
     Job("CSV with times", "file", (10**5, 10**6, 10**7), bars, {}, ("polars", polars_file)),
     Job("report", "report", DAYS, daily_returns, DAILY),
     simulation(
