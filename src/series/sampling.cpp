@@ -61,8 +61,7 @@ Zeros meaning_of_zeros(const std::vector<double>& sizes, bool on_grid) {
   return share >= 0.45 ? Zeros::between_jumps : Zeros::ordinary;
 }
 
-/// The least or greatest move, if the moves pile up against it as sums of jumps of one sign do. Diffusion cannot do
-/// that.
+/// The least or greatest move, if the moves pile up against it as sums of jumps of one sign do, and diffusion cannot.
 std::optional<double> floor_of(const Look& look, bool regular) {
   constexpr std::size_t fewest_moves = 100;
   const std::vector<double>& sizes = look.sizes;
@@ -71,7 +70,6 @@ std::optional<double> floor_of(const Look& look, bool regular) {
   const auto count_at = [&](double size) {
     return std::ranges::count_if(sizes, [&](double move) { return Center{size}.taken_off(move, 1) == 0; });
   };
-  // Moves on a grid, or clipped, repeat at the other end or next to it too.
   for (const auto& [end, other] : {std::pair{least, most}, {most, least}}) {
     const auto count = count_at(end);
     if (end == 0 && (count >= 5 || 20 * count > std::ssize(sizes))) return 0;
@@ -79,7 +77,11 @@ std::optional<double> floor_of(const Look& look, bool regular) {
     double next = other;
     for (const double size : sizes)
       if (Center{end}.taken_off(size, 1) != 0 && std::abs(size - end) < std::abs(next - end)) next = size;
-    if (10 * std::max(count_at(next), count_at(other)) < count && least < 0 && most > 0) return end;
+    // Moves on a grid, or clipped, repeat at the other end or next to it too.
+    if (10 * std::max(count_at(next), count_at(other)) >= count || least >= 0 || most <= 0) continue;
+    // Returns that stop at a daily limit lack the long tail of sums.
+    const double middle = numerics::median(sizes);
+    if (std::abs(other - middle) > 2 * std::abs(end - middle)) return end;
   }
   if (sizes.size() < fewest_moves || (least < 0 && most > 0)) return std::nullopt;
   const double median = typical_size(sizes, 0.5);

@@ -89,6 +89,11 @@ def test_a_series_that_only_rises_by_drift_has_no_jumps():
         assert not lk.estimate(moves, kind="increments").diagnostics.has_jumps
 
 
+def test_returns_that_often_reach_a_daily_limit_keep_their_diffusion():
+    returns = np.minimum(np.random.default_rng(11).normal(0.01, 0.06, 300), 0.1)
+    assert lk.estimate(returns, kind="increments").volatility == pytest.approx(returns.std(), rel=0.1)
+
+
 def test_ties_at_the_end_of_a_long_list_are_not_clustering():
     fit = lk.estimate(np.random.default_rng(10).poisson(0.5, 600_000), kind="increments")
     assert fit.diagnostics.widening < 1.6
