@@ -8,6 +8,8 @@ namespace levykit::estimation {
 
 /// A size is one that the data shows if it passes the threshold for this share of the time.
 inline constexpr double least_seen_share = 0.05;
+/// The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
+inline constexpr double bend_factor = 1.1;
 
 /// A sum of jumps, each weighted by the inverse of the time in which it could be found.
 struct WeightedCount {

@@ -88,8 +88,7 @@ Band Estimate::band(std::span<const double> sizes) const {
       band.lower[i] = std::pow(std::max(std::sqrt(densities[i]) - margin, 0.0), 2);
       band.upper[i] = std::pow(std::sqrt(densities[i]) + margin, 2);
     } else if (magnitude >= curve.sizes.front() && (!curve.bounded || magnitude <= curve.sizes.back())) {
-      // The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
-      const double error = 1.1 * curve.interpolate(curve.errors, magnitude);
+      const double error = estimation::bend_factor * curve.interpolate(curve.errors, magnitude);
       const double factor = std::exp(std::min(multiple * std::sqrt(error * error + common), 300.0));
       const bool hidden = steps == Steps::coarse && magnitude < side.near;
       band.lower[i] = curve.doubtful || hidden || magnitude > curve.sizes.back() ? 0 : densities[i] / factor;

@@ -88,10 +88,9 @@ Rate shared_step_rate(const Estimate& estimate, double size) {
   const double crowding = estimate.moves / std::max(still_steps(estimate), 0.02 * estimate.moves);
   const double listed = curve.sizes.empty() ? moves : side.repeated.beyond(magnitude);
   double variance = listed * std::pow(crowding / duration, 2);
-  if (!curve.sizes.empty()) {
-    // The prior's errors cover smoothing bias on average over the curve; a tenth more covers it at the bends.
-    variance += std::pow(1.1 * curve.rate_beyond(magnitude) * curve.interpolate(curve.rate_errors, magnitude), 2);
-  }
+  if (!curve.sizes.empty())
+    variance +=
+        std::pow(bend_factor * curve.rate_beyond(magnitude) * curve.interpolate(curve.rate_errors, magnitude), 2);
   // No fit knows a rate better than a count of the jumps themselves would.
   variance = std::max(variance, value / duration);
   const double clustering = estimate.support.clustering.variance_at(magnitude);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "estimate/counts.hpp"
+#include "model/measure.hpp"
 #include "numerics/special.hpp"
 
 namespace levykit::estimation {
@@ -125,14 +126,12 @@ Model whole_triplet(const Estimate& estimate, const Piece& piece) {
   const double open_mean = estimate.drift - piece.totals.closed_sum / duration - outside_mean;
   Model model = Model::tabulated(table_of(down), table_of(up), estimate.volatility,
                                  only_up ? std::nullopt : std::optional(open_mean));
-  const bool has_mean = std::isfinite(model.mean());
   if (!estimate.threshold && estimate.rule == Rule::local && estimate.input.kind != Kind::events) {
     // The model stands still between jumps, as the series does.
-    const double reach = has_mean ? HUGE_VAL : 1;
-    model = model.with(0, support.center * estimate.moves / duration + model.moment(Side::up, 1, 0, reach) -
-                              model.moment(Side::down, 1, 0, reach));
+    model = model::jumps_alone(model, support.center * estimate.moves / duration);
   } else if (!only_up && (is_heavy(down) || is_heavy(up))) {
     // The sample's mean is then no guide. The drift is set so that the moves between jumps are as they were.
+    const bool has_mean = std::isfinite(model.mean());
     double drift = estimate.drift - piece.totals.closed_sum / duration;
     for (const Side side : {Side::down, Side::up}) {
       const SideSupport& own = support.side(sign_of(side));

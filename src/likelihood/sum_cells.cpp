@@ -69,8 +69,8 @@ void SumCells::weigh_by(const DensityCurve& curve) {
 
 std::vector<Outcome> SumCells::total_of(const DensityCurve& curve) const {
   const std::vector<double> law = sums_.compound(rates_of(curve));
-  std::vector<Outcome> total_law{{0, law.front()}, {edges.back(), law.back()}};
-  for (std::size_t i = 1; i < edges.size(); ++i) total_law.push_back({std::midpoint(edges[i - 1], edges[i]), law[i]});
+  std::vector<Outcome> total_law(law.size());
+  for (std::size_t i = 0; i < law.size(); ++i) total_law[i] = {sums_.middles[i], law[i]};
   return total_law;
 }
 

@@ -94,4 +94,13 @@ struct Model::Term {
   [[nodiscard]] double location() const;
 };
 
+namespace model {
+
+/// The jumps of a model of one term, with no diffusion, and a straight line of this speed between them.
+[[nodiscard]] inline Model jumps_alone(const Model& term, double speed = 0) {
+  return term.with(0, speed + term.parts().front().measure->own_drift());
+}
+
+}  // namespace model
+
 }  // namespace levykit

@@ -54,13 +54,12 @@ Model claims_model(const Estimate& estimate, std::span<const double> sizes, Side
                     estimation::table_of(estimate.support.sides[1].curve)};
   splice(tables[static_cast<std::size_t>(side)], curve, threshold, excesses.size() / estimate.duration,
          numerics::fit_pareto_tail(excesses, numerics::Lightest::exponential, 26));
-  const auto plain_sum = [](const Model& jumps) { return jumps.with(0, jumps.parts().front().measure->own_drift()); };
-  const Model smooth = plain_sum(Model::tabulated(std::move(tables[0]), std::move(tables[1])));
+  const Model smooth = model::jumps_alone(Model::tabulated(std::move(tables[0]), std::move(tables[1])));
   std::vector<double> listed_sizes;
   std::vector<double> rates;
   for (const auto& [size, rate] : estimate.model.atoms())
     if (sign_of(side) * size < threshold) listed_sizes.push_back(size), rates.push_back(rate);
-  return rates.empty() ? smooth : smooth + plain_sum(Model::listed(listed_sizes, rates));
+  return rates.empty() ? smooth : smooth + model::jumps_alone(Model::listed(listed_sizes, rates));
 }
 
 }  // namespace levykit::forecasting

@@ -109,21 +109,27 @@ Risk event_risk(const Observations& observations, const Increments& events, Risk
   return forecasting::model_risk(model, half_sample_models(events, of_half), 1, options);
 }
 
-/// Totals of claims move one way, by jumps alone. A law that is scaled by volatility would move both ways.
-Risk risk_of_moves(const Increments& moves, RiskOptions options) {
+Estimate estimate_of_steps(const std::vector<double>& sizes, double step) {
+  return estimate({.values = sizes}, {.data = {.series = {.kind = Kind::increments, .step = step}}});
+}
+
+/// The model of a series that moves one way, by jumps alone, as totals of claims do.
+std::optional<Model> model_of_totals(const Increments& moves) {
   const std::size_t moved = moves.sizes.size() - std::ranges::count(moves.sizes, 0.0);
-  if (moves.sizes.size() < fewest_totals || moved < fewest_events) return forecasting::series_risk(moves, options);
+  if (moves.sizes.size() < fewest_totals || moved < fewest_events) return std::nullopt;
   const auto [least, most] = std::ranges::minmax(moves.sizes);
-  if ((least < 0) == (most > 0)) return forecasting::series_risk(moves, options);
-  const auto estimate_of = [&](const std::vector<double>& sizes) {
-    return estimate({.values = sizes}, {.data = {.series = {.kind = Kind::increments, .step = moves.step()}}});
-  };
-  const Estimate whole = estimate_of(moves.sizes);
-  if (whole.threshold) return forecasting::series_risk(moves, options);
-  if (!options.side) options.side = most > 0 ? Side::up : Side::down;
-  if (options.family || options.backtest) return forecasting::series_risk(moves, options);
-  const auto of_half = [&](const std::vector<double>& kept) { return estimate_of(kept).model; };
-  return forecasting::model_risk(whole.model, half_sample_models(moves, of_half), moves.step(), options);
+  if (least < 0 && most > 0) return std::nullopt;
+  const Estimate whole = estimate_of_steps(moves.sizes, moves.step());
+  return whole.threshold ? std::nullopt : std::optional(whole.model);
+}
+
+/// Totals keep their own law, since one that is scaled by volatility would move both ways.
+Risk risk_of_moves(const Increments& moves, RiskOptions options) {
+  const std::optional<Model> totals = model_of_totals(moves);
+  if (totals && !options.side) options.side = std::ranges::max(moves.sizes) > 0 ? Side::up : Side::down;
+  if (!totals || options.family || options.backtest) return forecasting::series_risk(moves, options);
+  const auto of_half = [&](const std::vector<double>& kept) { return estimate_of_steps(kept, moves.step()).model; };
+  return forecasting::model_risk(*totals, half_sample_models(moves, of_half), moves.step(), options);
 }
 
 }  // namespace

@@ -74,7 +74,7 @@ PartSampler poisson_sum(double jumps_per_step, Sum sum_of) {
 }
 
 PartSampler inversion(const Model& term, double step) {
-  const Model jumps = term.with(0, term.parts().front().measure->own_drift());
+  const Model jumps = model::jumps_alone(term);
   const auto table = std::make_shared<const QuantileTable>(Law(jumps, step));
   PartSampler part = affine(0, 1, [table](RandomStream& random, Sums draws) {
     random.fill_uniform(draws);

@@ -23,7 +23,6 @@ std::optional<DateParts> take_date_in(std::string_view& text, const TimeForm& fo
   if (text.size() != 6 || !std::ranges::all_of(text, is_digit)) return std::nullopt;
   const int digits = std::stoi(std::string(text));
   text = {};
-
   return DateParts{Shape::three_numbers, {digits / 10'000, digits / 100 % 100, digits % 100}, true};
 }
 
